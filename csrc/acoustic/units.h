@@ -1,0 +1,42 @@
+/* Tied trigrapheme units, and what each costs in a frame. */
+#ifndef GR_UNITS_H
+#define GR_UNITS_H
+
+#include "lexicon/alphabet.h"
+
+#define GR_BLANK 0U /* the unit, and the grapheme that owns it */
+#define GR_MAX_UNIT_COST (40 * GR_NAT)
+
+/* The start of the UNIT section. The arrays of gr_units follow, in their order there. */
+typedef struct {
+    uint16_t unit_count;
+    uint16_t row_count;
+    uint16_t grapheme_weight_q8; /* of -ln P(grapheme) */
+    uint16_t context_weight_q8;  /* of -ln P(unit | grapheme) */
+} gr_units_header;
+
+typedef struct {
+    const gr_units_header *header;
+    uint32_t contexts;           /* the graphemes and the word edge, which is 0 */
+    const uint16_t *first_units; /* [grapheme], and one past the last */
+    const int16_t *biases;       /* [unit], added to its cost */
+    const uint16_t *row_numbers; /* [grapheme][left] */
+    const uint8_t *rows;         /* [row][right]: the unit, counted from the grapheme's first */
+} gr_units;
+
+typedef struct {
+    int16_t *units;
+    int16_t best_unit[GR_MAX_GRAPHEMES + 1U];    /* by grapheme: the least of its units' costs */
+    int16_t context_free[GR_MAX_GRAPHEMES + 1U]; /* by grapheme: -ln P(grapheme) */
+} gr_costs;
+
+gr_status gr_units_open(gr_units *units, const void *image);
+
+void gr_units_score(const gr_units *units, const int16_t *logits, gr_costs *costs);
+
+static inline const uint8_t *gr_units_row(const gr_units *units, uint32_t left, uint32_t grapheme) {
+    const size_t row = units->row_numbers[(grapheme * units->contexts) + left];
+    return &units->rows[row * units->contexts];
+}
+
+#endif

@@ -1,0 +1,37 @@
+#include "audio/endpointer.h"
+
+/* A false start costs little, so a doubtful frame is enough to begin. */
+#define START_LOGIT (-GR_NAT / 2)
+#define SPEECH_LOGIT 0
+#define SHORTEST_WORD_FRAMES 4U
+
+gr_endpointing gr_default_endpointing(void) {
+    return (gr_endpointing){5000U, 510U, 10000U};
+}
+
+void gr_endpointer_step(gr_endpointer *endpointer, int32_t speech_logit, gr_progress *progress) {
+    const gr_endpointing *settings = &endpointer->settings;
+    const uint32_t now = progress->elapsed_ms;
+    if ((progress->phase == GR_WAITING) && (speech_logit > START_LOGIT)) {
+        progress->phase = GR_HEARING;
+        progress->speech_start_ms = now - GR_FRAME_MS;
+        progress->speech_end_ms = now;
+        endpointer->speech_frames = 0U;
+    }
+    if (progress->phase == GR_HEARING) {
+        if (speech_logit > SPEECH_LOGIT) {
+            progress->speech_end_ms = now;
+            endpointer->speech_frames++;
+        } else if ((now - progress->speech_end_ms) >= settings->silence_ms) {
+            const bool is_word = endpointer->speech_frames >= SHORTEST_WORD_FRAMES;
+            progress->phase = is_word ? GR_FINISHED : GR_WAITING;
+        }
+    }
+    if ((progress->phase == GR_HEARING) && (settings->longest_ms > 0U) &&
+        ((now - progress->speech_start_ms) >= settings->longest_ms)) {
+        progress->phase = GR_CUT_OFF;
+    }
+    if ((progress->phase == GR_WAITING) && (settings->wait_ms > 0U) && (now >= settings->wait_ms)) {
+        progress->phase = GR_NO_SPEECH;
+    }
+}

@@ -1,0 +1,126 @@
+#include "lexicon/list.h"
+
+#include "lexicon/display.h"
+
+#define GROUP_NAMES GR_TAG('G', 'N', 'A', 'M')
+
+/* A section of pieces: their count, where each starts and the last ends, and their bytes. */
+static uint32_t piece_count(const void *image, uint32_t tag) {
+    gr_bytes rest = gr_image_section(image, tag);
+    const uint32_t *count = gr_bytes_take(&rest, 4U);
+    return ((count != NULL) && (*count < (rest.size / 4U))) ? *count : 0U;
+}
+
+static gr_bytes piece_of(const void *image, uint32_t tag, uint32_t index) {
+    const uint32_t count = piece_count(image, tag);
+    gr_bytes rest = gr_image_section(image, tag);
+    const uint32_t *words = gr_bytes_take(&rest, 4U * (count + 2U));
+    if (index >= count) {
+        return (gr_bytes){NULL, 0U};
+    }
+    const uint32_t size = words[index + 2U] - words[index + 1U];
+    (void)gr_bytes_take(&rest, words[index + 1U]);
+    const uint8_t *data = gr_bytes_take(&rest, size);
+    return (gr_bytes){data, (data == NULL) ? 0U : size};
+}
+
+static gr_string string_of(const gr_list *list, uint32_t tag, uint32_t index) {
+    const gr_bytes piece = piece_of(list->image, tag, index);
+    return (gr_string){(const char *)piece.data, piece.size};
+}
+
+/* From a section with one number of 1 to 4 bytes for each row. */
+static uint32_t number_of(const gr_list *list, uint32_t tag, uint32_t row, uint32_t otherwise) {
+    const gr_bytes numbers = gr_image_section(list->image, tag);
+    if ((row >= list->name_count) || (numbers.size < list->name_count)) {
+        return otherwise;
+    }
+    const uint32_t width = numbers.size / list->name_count;
+    uint32_t number = 0U;
+    for (uint32_t i = 0U; (i < width) && (i < 4U); i++) {
+        number |= (uint32_t)numbers.data[(row * width) + i] << (8U * i);
+    }
+    return number;
+}
+
+gr_status gr_list_open(gr_list *list, const void *image, size_t size) {
+    if (list == NULL) {
+        return GR_ERROR_ARGUMENT;
+    }
+    *list = (gr_list){NULL, 0U, 0U, 0U};
+    gr_tree tree;
+    gr_status status = gr_image_check(image, size, GR_LIST_MAGIC, GR_LIST_VERSION);
+    if (status == GR_OK) {
+        status = gr_tree_open(&tree, image);
+    }
+    if (status == GR_OK) {
+        const gr_image_header *header = image;
+        *list =
+            (gr_list){image, header->size, tree.header.name_count, piece_count(image, GROUP_NAMES)};
+    }
+    return status;
+}
+
+gr_status gr_list_name(const gr_list *list, uint32_t handle, char *name, size_t capacity) {
+    gr_tree tree;
+    gr_text labels;
+    gr_text written;
+    gr_entry entry = {0};
+    if ((list == NULL) || (name == NULL) || (capacity == 0U)) {
+        return GR_ERROR_ARGUMENT;
+    }
+    name[0] = '\0';
+    if ((gr_tree_open(&tree, list->image) != GR_OK) || !gr_tree_path(&tree, handle, &labels) ||
+        !gr_tree_entry(&tree, handle, &entry)) {
+        return GR_ERROR_ARGUMENT;
+    }
+    gr_display_decode(tree.alphabet, &labels, &entry, &written);
+    if (written.overflowed || (written.length > (uint32_t)GR_MAX_NAME_BYTES)) {
+        return GR_ERROR_DAMAGED;
+    }
+    if (written.length >= capacity) {
+        return GR_ERROR_MEMORY;
+    }
+    (void)memcpy(name, written.codes, written.length);
+    name[written.length] = '\0';
+    return GR_OK;
+}
+
+uint32_t gr_list_id(const gr_list *list, uint32_t row) {
+    return number_of(list, GR_TAG('I', 'D', 'N', 'O'), row, row);
+}
+
+gr_string gr_list_id_text(const gr_list *list, uint32_t row) {
+    return string_of(list, GR_TAG('I', 'D', 'T', 'X'), row);
+}
+
+uint32_t gr_list_group_of(const gr_list *list, uint32_t row) {
+    const uint32_t group = number_of(list, GR_TAG('G', 'R', 'O', 'W'), row, list->group_count);
+    return (group < list->group_count) ? group : list->group_count;
+}
+
+gr_string gr_list_group_name(const gr_list *list, uint32_t group) {
+    return string_of(list, GROUP_NAMES, group);
+}
+
+uint32_t gr_list_find_group(const gr_list *list, const char *name, uint32_t size) {
+    const gr_bytes wanted = {(const uint8_t *)name, size};
+    uint32_t low = 0U;
+    uint32_t high = list->group_count;
+    while (low < high) {
+        const uint32_t middle = low + ((high - low) / 2U);
+        const int32_t order = gr_bytes_compare(piece_of(list->image, GROUP_NAMES, middle), wanted);
+        if (order == 0) {
+            return middle;
+        }
+        low = (order < 0) ? (middle + 1U) : low;
+        high = (order < 0) ? high : middle;
+    }
+    return list->group_count;
+}
+
+gr_mask gr_list_group_mask(const gr_list *list, uint32_t group) {
+    const gr_bytes piece = piece_of(list->image, GR_TAG('G', 'M', 'S', 'K'), group);
+    const bool aligned = ((uintptr_t)piece.data % 4U) == 0U;
+    return (gr_mask){aligned ? (const void *)piece.data : NULL, aligned ? (piece.size / 4U) : 0U};
+}

@@ -1,0 +1,38 @@
+/* The parts of a list image beside its tree: ids and groups. */
+#ifndef GR_LIST_H
+#define GR_LIST_H
+
+#include "lexicon/tree.h"
+
+/* Rising offsets of entries in a tree: a search can keep to the paths that lead to them. */
+typedef struct {
+    const uint32_t *offsets;
+    uint32_t count;
+} gr_mask;
+
+/* The index of the first offset that is at least `offset`; the count if there is none. */
+static inline uint32_t gr_mask_find(gr_mask mask, uint32_t offset) {
+    uint32_t low = 0U;
+    uint32_t high = mask.count;
+    while (low < high) {
+        const uint32_t middle = low + ((high - low) / 2U);
+        if (mask.offsets[middle] < offset) {
+            low = middle + 1U;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Whether the mask has an offset from `start` up to, but not including, `end`. */
+static inline bool gr_mask_touches(gr_mask mask, uint32_t start, uint32_t end) {
+    const uint32_t index = gr_mask_find(mask, start);
+    return (index < mask.count) && (mask.offsets[index] < end);
+}
+
+gr_mask gr_list_group_mask(const gr_list *list, uint32_t group);
+
+uint32_t gr_list_id(const gr_list *list, uint32_t row);
+
+#endif

@@ -1,0 +1,36 @@
+/* The inside of a recogniser. */
+#ifndef GR_RECOGNIZER_H
+#define GR_RECOGNIZER_H
+
+#include "acoustic/network.h"
+#include "audio/endpointer.h"
+#include "audio/resampler.h"
+#include "search/names.h"
+
+struct gr_recognizer {
+    const gr_alphabet *alphabet;
+    uint32_t sample_rate;
+    gr_resample resample; /* NULL at 16 kHz */
+    gr_resampler resampler;
+    gr_frontend frontend;
+    int8_t *patches;
+    uint32_t patch_count;
+    gr_network network;
+    gr_units units;
+    gr_costs costs;
+    gr_name_graph names;
+    gr_viterbi search;
+    bool has_endpointer;
+    gr_endpointer endpointer;
+    gr_progress progress;
+    uint32_t dropped_samples; /* too few so far to bridge */
+};
+
+/* All that happens to a frame after the network. */
+void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits);
+
+static inline bool gr_is_listening(const gr_recognizer *recognizer) {
+    return (recognizer->progress.phase == GR_WAITING) || (recognizer->progress.phase == GR_HEARING);
+}
+
+#endif

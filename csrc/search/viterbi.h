@@ -1,0 +1,79 @@
+/* Token passing over any graph of labels. The graph knows spelling and priors; the engine adds
+ * trigrapheme contexts, the blank, and pruning. */
+#ifndef GR_VITERBI_H
+#define GR_VITERBI_H
+
+#include "acoustic/units.h"
+#include "base/arena.h"
+
+#define GR_MAX_ARCS 64U
+#define GR_DEAD INT16_MAX
+
+/* Both words are the graph's own. Paths merge only where both agree, so `history` can keep them
+ * apart by what they have passed: a list, a filled slot, a link in a backtrace. */
+typedef struct {
+    uint32_t position;
+    uint32_t history;
+} gr_state;
+
+typedef struct {
+    gr_state to;
+    int16_t cost;
+    uint8_t label;
+} gr_arc;
+
+typedef struct {
+    /* Writes the arcs that leave a state, GR_MAX_ARCS at most. Returns how many. */
+    uint32_t (*arcs_from)(const void *graph, gr_state state, gr_arc *arcs);
+    const void *graph;
+} gr_graph;
+
+/* A unit depends on the next label, so a token is one arc ahead of the grapheme that it says. */
+typedef struct {
+    gr_state state;
+    uint32_t sound;   /* unit << 16 | grapheme << 8 | next label */
+    int16_t in_unit;  /* the cost so far, in the unit */
+    int16_t in_blank; /* and in the blank after it, which is also any pause */
+} gr_token;
+
+typedef struct {
+    const gr_units *units;
+    gr_graph graph;
+    uint32_t max_tokens;
+    uint32_t capacity;
+    int32_t beam;
+    gr_token *tokens;
+    uint32_t count;
+    uint32_t best_index;
+    int32_t best;
+    int32_t cutoff;  /* tokens at or above it are dead */
+    int32_t width;   /* how far above the best the next frame looks */
+    int32_t offset;  /* what has been taken off all costs; wraps round */
+    gr_token *spare; /* `capacity` tokens; free for other uses between frames */
+    uint16_t *slots; /* a hash table of the tokens being made */
+    uint32_t slot_bits;
+    gr_arc *arcs;
+} gr_viterbi;
+
+void gr_viterbi_init(gr_viterbi *search, const gr_config *config, gr_arena *arena);
+
+/* Empties the search. Then add each start state. */
+void gr_viterbi_reset(gr_viterbi *search);
+void gr_viterbi_add_start(gr_viterbi *search, gr_state state);
+
+void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs);
+
+static inline int32_t gr_token_cost(const gr_token *token) {
+    return gr_min(token->in_unit, token->in_blank);
+}
+
+/* Whether the token is alive and has said a whole name. */
+static inline bool gr_token_is_final(const gr_viterbi *search, const gr_token *token) {
+    return ((token->sound & 0xFFU) == GR_LABEL_END) && (gr_token_cost(token) < search->cutoff);
+}
+
+/* If no token is final, lets the best ones run on to the end of their names without audio. It
+ * overwrites `costs`. */
+void gr_viterbi_complete(gr_viterbi *search, gr_costs *costs);
+
+#endif
