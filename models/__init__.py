@@ -1,0 +1,1 @@
+"""Shipped images: models, the town list and the demo clip."""

@@ -1,0 +1,3 @@
+from pygrapheme.cli import main
+
+main()

@@ -1,0 +1,40 @@
+"""The `pygrapheme` command. Each command imports what only it needs, to keep start-up short."""
+
+import sys
+import warnings
+
+import typer
+
+from pygrapheme.cli.compile import compile_list
+from pygrapheme.cli.evaluate import evaluate
+from pygrapheme.cli.listen import listen
+from pygrapheme.cli.output import complain
+from pygrapheme.cli.recognize import recognize
+from pygrapheme.cli.train import train
+from pygrapheme.errors import GraphemeError
+from pygrapheme.lexicon.name_list import LeftOutWarning
+
+app = typer.Typer(
+    help="Finds a spoken name in a large list, from its spelling alone.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(recognize)
+app.command()(listen)
+app.command("compile")(compile_list)
+app.command()(evaluate)
+app.command()(train)
+
+
+def main() -> None:
+    warnings.simplefilter("always", LeftOutWarning)
+    warnings.showwarning = lambda message, *_, **__: complain(message)
+    try:
+        app()
+    except GraphemeError as error:
+        complain(error)
+        sys.exit(1)
+    except ModuleNotFoundError as error:
+        complain(f"{error.name} is not installed; the README says which extra has it")
+        sys.exit(1)

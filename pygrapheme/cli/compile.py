@@ -1,0 +1,57 @@
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pygrapheme.cli import options
+from pygrapheme.cli.output import printable
+from pygrapheme.errors import GraphemeError
+from pygrapheme.files import write_atomically
+from pygrapheme.image import Image, as_c_source
+from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.model import Model
+from pygrapheme.progress import note
+
+
+def compile_list(
+    names: Annotated[
+        Path, Argument(metavar="LIST", help="A list file, a compiled list, or a .model file.")
+    ],
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o", "--output", help="The image, or C source if it ends in .c. Default: LIST.lex."
+        ),
+    ] = None,
+    show: Annotated[bool, Option("--show", help="Print each name's spoken forms.")] = False,
+    column: options.Columns = None,
+    model: options.ModelName = None,
+) -> None:
+    """Compile a name list to an image that is used in place, or write an image as C source."""
+    if output is None and not show:
+        output = Path(str(names).removesuffix(".gz")).with_suffix(".lex")
+    if output and output.exists() and names.exists() and output.samefile(names):
+        raise GraphemeError(f"{output}: this is the input; name another output with -o")
+    if names.suffix == ".model":
+        if output is None or output.suffix != ".c":
+            raise GraphemeError(f"{names}: a model can only be written as C source, with -o NAME.c")
+        _write(Model(names).image, output, "the model")
+        return
+    compiled = NameList(names, model, options.headings(column))
+    if show:
+        sys.stdout.writelines(
+            f"{printable(name)}\t{form}\n" for name, form in compiled.spoken_forms()
+        )
+    if output:
+        _write(compiled.image, output, f"{len(compiled) - len(compiled.left_out):,} names")
+
+
+def _write(image: Image, output: Path, what: str) -> None:
+    if output.suffix == ".c":
+        symbol = re.sub(r"\W|^(?=\d)", "_", output.stem, flags=re.ASCII) + "_image"
+        write_atomically(output, as_c_source(image, symbol).encode())
+    else:
+        write_atomically(output, bytes(image))
+    note(f"{printable(output)}: {what} in {len(image):,} bytes")

@@ -1,0 +1,66 @@
+import json as json_module
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from pygrapheme.audio import RATE, checked_rate, read_audio
+from pygrapheme.cli import options
+from pygrapheme.cli.output import complain, printable
+from pygrapheme.errors import GraphemeError
+
+
+def evaluate(
+    manifest: Annotated[Path, Argument(help="A TSV with path, text and speaker.")],
+    names: options.Names = None,
+    column: options.Columns = None,
+    model: options.ModelName = None,
+    noise: Annotated[Path | None, Option(help="Mix this recording in.")] = None,
+    snr: Annotated[float, Option(help="Speech over that noise, in dB.")] = 10,
+    rate: Annotated[int, Option(help="Resample to this rate first, such as 8000.")] = RATE,
+    endpointer: Annotated[bool, Option("--endpointer", help="Go through the endpointer.")] = False,
+    trained_on: Annotated[
+        Path | None,
+        Option(
+            help="The training manifest, to find unseen texts. Default: train.tsv beside MANIFEST."
+        ),
+    ] = None,
+    max_tokens: Annotated[int | None, Option(help="The search's cap on tokens.")] = None,
+    beam: Annotated[int | None, Option(help="The search's beam, in nats.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Measure top-1, top-5 and top-10 accuracy, with 95% intervals."""
+    from pygrapheme.evaluation.accuracy import Accuracy, by_speaker, run_trials, unseen
+    from pygrapheme.evaluation.conditions import Condition
+    from pygrapheme.manifest import read_manifest
+
+    records = read_manifest(manifest)
+    if not records:
+        raise GraphemeError(f"{manifest}: there are no recordings in it")
+    trained_on = trained_on or next(manifest.parent.glob("train.tsv"), None)
+    training = read_manifest(trained_on) if trained_on else None
+    condition = Condition(read_audio(noise) if noise else None, snr, checked_rate(rate), endpointer)
+    recognizer = options.open_recognizer(names, column, model, max_tokens, beam)
+    trials = run_trials(recognizer, records, condition)
+    errors = [trial.error for trial in trials if trial.error]
+    for error in errors:
+        complain(f"{error}; counted as a miss")
+
+    parts = {"all": Accuracy.of(trials)}
+    if training and (new := unseen(trials, training)):
+        parts["unseen texts"] = Accuracy.of(new)
+    speakers = by_speaker(trials)
+    if json:
+        report = {name.split()[0]: asdict(part) for name, part in parts.items()}
+        report["speakers"] = {name: asdict(part) for name, part in speakers.items()}
+        print(json_module.dumps(report, ensure_ascii=False))
+    else:
+        print(
+            f"{'':24} {'clips':>6}" + "".join(f"  {f'top-{n} %':19}" for n in (1, 5, 10)).rstrip()
+        )
+        for name, part in [*parts.items(), *speakers.items()]:
+            shares = part.top1, part.top5, part.top10
+            cells = (f"  {f'{s.percent:5.1f} ({s.low:.1f}-{s.high:.1f})':19}" for s in shares)
+            print(f"{printable(name)[:24]:24} {part.clips:6}{''.join(cells)}".rstrip())
+    raise Exit(int(bool(errors)))

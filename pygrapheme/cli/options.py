@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from pygrapheme.errors import GraphemeError
+from pygrapheme.lexicon.name_list import TOWNS, NameList
+from pygrapheme.model import as_model
+from pygrapheme.native import lib
+from pygrapheme.recognizer import Recognizer
+
+Names = Annotated[
+    list[Path] | None,
+    Option(
+        "--names",
+        metavar="LIST",
+        help="A text, CSV, TSV or vCard file, or a compiled list; up to four. Default: German towns.",
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="ROLE=HEADING",
+        help="The heading of the name, id, weight, group or spoken column, if it is unusual.",
+    ),
+]
+ModelName = Annotated[
+    str | None, Option("--model", metavar="MODEL", help="A model image. Default: German.")
+]
+Count = Annotated[int, Option("-n", min=1, max=lib.GR_MAX_RESULTS, help="How many names to give.")]
+Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
+Group = Annotated[str | None, Option(help="Only names of this group, such as a state.")]
+GroupPenalty = Annotated[
+    int | None, Option(min=0, max=50, help="Allow other groups too, at this cost in nats.")
+]
+
+
+def headings(columns: list[str] | None) -> dict[str, str]:
+    for column in columns or ():
+        if "=" not in column:
+            raise GraphemeError(f"--column takes ROLE=HEADING, such as name=Sender, not {column!r}")
+    return dict(column.split("=", 1) for column in columns or ())
+
+
+def open_recognizer(
+    names: list[Path] | None,
+    columns: list[str] | None,
+    model_name: str | None,
+    max_tokens: int | None = None,
+    beam: int | None = None,
+) -> Recognizer:
+    model = as_model(model_name)
+    lists = [NameList(path, model, headings(columns)) for path in names or [TOWNS]]
+    return Recognizer(lists, model, max_tokens=max_tokens, beam=beam)

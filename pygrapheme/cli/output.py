@@ -1,0 +1,41 @@
+"""How results and errors are printed."""
+
+import json
+import sys
+
+from pygrapheme.results import Recognition, Result
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def printable(text: object) -> str:
+    """Names come from anywhere, and must not steer the terminal."""
+    return str(text).translate(_CONTROLS).encode(errors="backslashreplace").decode()
+
+
+def complain(message: object) -> None:
+    print(f"pygrapheme: {printable(message)}", file=sys.stderr)
+
+
+def label_of(result: Result) -> str:
+    return printable(f"{result.name}, {result.group}" if result.group else result.name)
+
+
+def numbered_list(recognition: Recognition) -> str:
+    labels = [label_of(result) for result in recognition.results]
+    width = max(map(len, labels), default=0)
+    return "\n".join(
+        f"{number:3}. {label:{width}}  {result.probability:6.1%}  id {printable(result.id)}"
+        for number, (label, result) in enumerate(zip(labels, recognition.results, strict=True), 1)
+    )
+
+
+def json_line(first: dict[str, object], recognition: Recognition, several_lists: bool) -> str:
+    results = [
+        {"name": result.name, "id": result.id, "probability": round(result.probability, 4)}
+        | ({"group": result.group} if result.group else {})
+        | ({"list": result.list_index} if several_lists else {})
+        for result in recognition.results
+    ]
+    line = json.dumps(first | {"results": results}, ensure_ascii=False)
+    return line.encode(errors="backslashreplace").decode()

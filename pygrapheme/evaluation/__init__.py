@@ -1,0 +1,1 @@
+"""Accuracy on recordings with known texts."""

@@ -1,0 +1,1 @@
+"""Name lists: reading, compiling and opening."""

@@ -1,0 +1,41 @@
+"""An opened model image."""
+
+from functools import cache
+from pathlib import Path
+
+from pygrapheme import models
+from pygrapheme.files import PathLike
+from pygrapheme.image import Image, map_file
+from pygrapheme.native import check, ffi, lib
+
+SHIPPED = Path(models.__file__).parent
+
+
+class Model:
+    """Alphabet, spelling rules and acoustic scorer. Any number of recognisers can share one."""
+
+    def __init__(self, source: PathLike | bytes = "de") -> None:
+        """`source` is the language of a shipped model, the path of a model, or its bytes."""
+        if isinstance(source, bytes):
+            self.image: Image = source
+        else:
+            shipped = SHIPPED / f"{source}.model"
+            self.image = map_file(shipped if shipped.is_file() else Path(source))
+        self._memory = ffi.from_buffer(self.image)
+        self.handle = ffi.new("gr_model *")
+        status = lib.gr_model_open(self.handle, self._memory, len(self.image))
+        check(status, "the model" if isinstance(source, bytes) else source)
+
+
+ModelLike = Model | PathLike | None
+
+
+@cache
+def _default_model() -> Model:
+    return Model()
+
+
+def as_model(model: ModelLike) -> Model:
+    if model is None:
+        return _default_model()
+    return model if isinstance(model, Model) else Model(model)

@@ -1,0 +1,171 @@
+"""One utterance after another through one C recogniser."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pygrapheme.audio import RATE, Pcm, checked_rate, to_mono, to_pcm
+from pygrapheme.errors import GraphemeError
+from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.model import Model
+from pygrapheme.native import check, ffi, lib
+from pygrapheme.results import Recognition, Result
+
+CORE_RATES = (8_000, 16_000, 48_000)
+_DEFAULT_ENDPOINTING = lib.gr_default_endpointing()
+
+
+@dataclass(frozen=True)
+class Endpointing:
+    """In seconds. 0 turns `wait` or `longest` off."""
+
+    wait: float = _DEFAULT_ENDPOINTING.wait_ms / 1000
+    silence: float = _DEFAULT_ENDPOINTING.silence_ms / 1000
+    longest: float = _DEFAULT_ENDPOINTING.longest_ms / 1000
+
+
+class Stream:
+    """Audio in chunks of any size. Get one from Recognizer.stream; it serves one thread."""
+
+    def __init__(self, model: Model, lists: Sequence[NameList], config: Any) -> None:
+        self._model, self._lists = model, lists
+        self._arena = ffi.new("uint8_t[]", lib.gr_recognizer_size(model.handle, config))
+        handle = ffi.new("gr_recognizer **")
+        status = lib.gr_recognizer_init(handle, self._arena, len(self._arena), model.handle, config)
+        check(status, "the search settings")
+        self.handle = handle[0]
+        self._taken = ffi.new("size_t *")
+        self._results = ffi.new("gr_result[]", lib.GR_MAX_RESULTS)
+        self.configure()
+
+    def configure(
+        self,
+        rate: int = RATE,
+        endpointing: Endpointing | None = None,
+        n: int = 10,
+        group: str | None = None,
+        group_penalty: int | None = None,
+    ) -> None:
+        """Starts afresh with these settings; Recognizer.stream explains them."""
+        if not 1 <= n <= lib.GR_MAX_RESULTS:
+            raise GraphemeError(f"the number of results must be 1 to {lib.GR_MAX_RESULTS}")
+        lib.gr_cancel(self.handle)
+        lists = [names.handle[0] for names in self._lists]
+        status = lib.gr_use_lists(self.handle, lists, len(lists))
+        check(status, ", ".join(names.source for names in self._lists))
+        if group is not None:
+            self._prefer(group, lib.GR_ONLY if group_penalty is None else group_penalty)
+        self._n, self._resampler = n, None
+        if rate not in CORE_RATES:
+            import soxr
+
+            self._resampler = soxr.ResampleStream(checked_rate(rate), RATE, 1)
+        self._core_rate = RATE if self._resampler else int(rate)
+        lib.gr_set_sample_rate(self.handle, self._core_rate)
+        self._endpointing = ffi.NULL
+        if endpointing is not None:
+            seconds = endpointing.wait, endpointing.silence, endpointing.longest
+            if not all(0 <= value < 4e6 for value in seconds):
+                raise GraphemeError("endpointing times must be 0 to 4,000,000 seconds")
+            self._endpointing = ffi.new("gr_endpointing *", [round(1000 * s) for s in seconds])
+        self._rest: Pcm = np.empty(0, np.int16)
+        self._samples_taken = 0
+        self.restart()
+
+    def _prefer(self, group: str, penalty: int) -> None:
+        numbers = {index: names.find_group(group) for index, names in enumerate(self._lists)}
+        if set(numbers.values()) == {None}:
+            raise GraphemeError(f"no name in the list belongs to the group {group!r}")
+        for index, number in numbers.items():
+            if number is not None:
+                status = lib.gr_prefer_group(self.handle, index, number, penalty % 2**32)
+                check(status, "the group penalty (0 to 50)")
+
+    def restart(self) -> None:
+        """Begins the next utterance, with any audio that came after the last one's endpoint."""
+        self._started_at = self._samples_taken / self._core_rate
+        lib.gr_start(self.handle, self._endpointing)
+        self._feed_rest()
+
+    @property
+    def done(self) -> bool:
+        """Whether the utterance has ended."""
+        return lib.gr_progress_of(self.handle).phase not in (lib.GR_WAITING, lib.GR_HEARING)
+
+    @property
+    def hearing(self) -> bool:
+        """Whether speech has begun, and the utterance has not ended."""
+        return bool(lib.gr_progress_of(self.handle).phase == lib.GR_HEARING)
+
+    def feed(self, chunk: ArrayLike | bytes) -> None:
+        """Takes an array, or bytes of mono 16-bit little-endian PCM."""
+        if self.done:
+            raise GraphemeError("the utterance has ended; call restart() for the next one")
+        if isinstance(chunk, bytes | bytearray):
+            if len(chunk) % 2:
+                raise GraphemeError("a chunk of 16-bit PCM has an even number of bytes")
+            chunk = np.frombuffer(chunk, "<i2")
+        samples = np.asarray(chunk)
+        if self._resampler:
+            samples = to_pcm(self._resampler.resample_chunk(to_mono(samples)))
+        elif samples.dtype != np.int16 or samples.ndim != 1:
+            samples = to_pcm(to_mono(samples))
+        self._rest = np.ascontiguousarray(samples)
+        self._feed_rest()
+
+    def _feed_rest(self) -> None:
+        lib.gr_feed(
+            self.handle, ffi.from_buffer("int16_t[]", self._rest), len(self._rest), self._taken
+        )
+        self._rest = self._rest[self._taken[0] :].copy()
+        self._samples_taken += self._taken[0]
+
+    def report_dropped(self, seconds: float) -> None:
+        """Says that this much audio was lost since the last chunk."""
+        samples = min(max(round(seconds * self._core_rate), 0), 2**31)
+        check(lib.gr_report_dropped(self.handle, samples), "dropped audio")
+        self._samples_taken += samples
+
+    def partial(self) -> Recognition:
+        """The best names so far."""
+        count = lib.gr_results(self.handle, self._results, self._n)
+        results = [self._result(self._results[index]) for index in range(count)]
+        if not results or self._endpointing == ffi.NULL:
+            return Recognition(results)
+        progress = lib.gr_progress_of(self.handle)
+        start, end = progress.speech_start_ms / 1000, progress.speech_end_ms / 1000
+        return Recognition(results, self._started_at + start, self._started_at + end)
+
+    def finish(self) -> Recognition:
+        """Ends the utterance, unless the endpointer already has."""
+        if self._resampler and not self.done:
+            self._rest = to_pcm(self._resampler.resample_chunk(np.empty(0, np.float32), last=True))
+            self._resampler.clear()
+            self._feed_rest()
+        lib.gr_finish(self.handle)
+        return self.partial()
+
+    def utterances(self, chunks: Iterable[ArrayLike | bytes]) -> Iterator[Recognition]:
+        """Feeds the chunks, and restarts after each endpoint."""
+        for chunk in chunks:
+            self.feed(chunk)
+            while self.done:
+                if (recognition := self.finish()).results:
+                    yield recognition
+                self.restart()
+        if (recognition := self.finish()).results:
+            yield recognition
+
+    def _result(self, found: Any) -> Result:
+        names = self._lists[found.list]
+        return Result(
+            names.name_at(found.handle),
+            names.id_text(found.row) or found.id,
+            found.probability_q15 / 2**15,
+            names.group_of(found.row) if names.handle.group_count else None,
+            found.list,
+            found.cost,
+        )

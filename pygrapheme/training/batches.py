@@ -1,0 +1,212 @@
+"""Draws clips, changes their voice, room and noise, and passes them through the C front end."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+import scipy.fft
+import torch
+from numpy.typing import NDArray
+
+from pygrapheme.audio import RATE, Samples, speech_power, to_pcm, window_powers
+from pygrapheme.image import MODEL_MAGIC, pack
+from pygrapheme.training.corpus import Clip
+from pygrapheme.training.frontend import (
+    BANDS,
+    HOP,
+    PATCH_SPECTRA,
+    SPECTRA_PER_FRAME,
+    WINDOW,
+    frontend_section,
+    patches_of,
+)
+from pygrapheme.training.network import TEACHER_SIZE
+from pygrapheme.training.noise import NOISE_SAMPLES, Random, channel_bank, noise_bank, read_folder
+from pygrapheme.training.preparation import Corpus
+from pygrapheme.training.recipe import Recipe
+from pygrapheme.training.teacher import TEACHER_HOP
+
+BATCHES_PER_DRAW = 25
+_BANK_SIZE = 600
+_CHANNEL_DELAY = 128
+_NOISE_ONLY_SHARE = 0.02
+_QUIET_SHARE = 0.35
+
+
+class Batch(NamedTuple):
+    patches: torch.Tensor
+    units: torch.Tensor
+    """The targets of the first len(unit_counts) clips, one after the other."""
+    unit_counts: torch.Tensor
+    speech: torch.Tensor
+    teacher: torch.Tensor
+    taught: torch.Tensor
+    """The frames that have a teacher's target."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Example:
+    clip: Clip
+    start: int
+    end: int
+    units: list[int] | None
+    frontend: int
+    frames: int
+
+
+def _random_frontend(rng: Random) -> tuple[int, bytes]:
+    hop = int(HOP * np.clip(np.exp(rng.normal(-0.02, 0.13)), 0.7, 1.25))
+    knots = [0, 400, 1000, 2000, 3500, 6000, 8000]
+    factors = np.exp(rng.normal(0, 0.055) + rng.normal(0, 0.025, len(knots)))
+    factors[-1] = min(factors[-1], 1.03)
+    section = frontend_section(hop, lambda hz: hz * np.interp(hz, knots, factors))
+    return hop, pack(MODEL_MAGIC, {"FRNT": section})
+
+
+def _fft_size(least: int) -> int:
+    """One of few sizes, whose plans stay cached."""
+    step = 2 ** (least.bit_length() - 3)
+    return step * next(factor for factor in (5, 6, 8) if step * factor >= least)
+
+
+def _speech_windows(samples: Samples) -> NDArray[np.bool_]:
+    """Which 10 ms hold speech. The difference signal lifts weak fricatives."""
+    powers = window_powers(samples, HOP) + 2 * window_powers(np.diff(samples, append=0), HOP)
+    floor = min(8 * np.partition(powers, len(powers) // 12)[len(powers) // 12], powers.max() / 150)
+    return np.convolve(powers > max(powers.max() / 1500, floor), np.ones(5))[2:-2] > 0
+
+
+class Batches:
+    """Batch number n is the same in every run with the same seed and rank."""
+
+    def __init__(self, corpus: Corpus, recipe: Recipe, rank: int = 0) -> None:
+        self.corpus, self.recipe, self.rank = corpus, recipe, rank
+        self.clips = [clip for clip in corpus.clips if clip.words or clip.teacher is not None]
+        rng = np.random.default_rng([recipe.seed, rank])
+        size = min(_BANK_SIZE, 10 + recipe.steps // 4)
+        self.noises = noise_bank(rng, read_folder(recipe.noise), self.clips, size)
+        self.channels = channel_bank(rng, read_folder(recipe.impulses), 2 * size)
+        self.frontends = [_random_frontend(rng) for _ in range(2 * size)]
+        self.cumulative = np.cumsum(self._weights())
+
+    def _weights(self) -> NDArray[np.float64]:
+        """Sources get their shares. Within one, speakers with few clips are drawn more often."""
+        weights = np.zeros(len(self.clips))
+        for source in self.recipe.sources:
+            own = [index for index, clip in enumerate(self.clips) if clip.source is source]
+            clips = [self.clips[index] for index in own]
+            spoken = Counter(clip.record.speaker for clip in clips)
+            seconds = np.array([clip.seconds for clip in clips])
+            boost = np.array([max(spoken[clip.record.speaker], 10) ** -0.25 for clip in clips])
+            share = seconds.sum() / 3600 if source.share is None else source.share
+            weights[own] = share * boost / (boost @ np.minimum(seconds, 2.5) or 1)
+        return weights / weights.sum()
+
+    def _example(self, rng: Random) -> _Example:
+        clip = self.clips[min(np.searchsorted(self.cumulative, rng.random()), len(self.clips) - 1)]
+        start, end, words = 0, len(clip.pcm), clip.words
+        if not words:
+            size = min(int(rng.uniform(1.5, 3.5) * RATE), end)
+            start = int(rng.integers(end - size + 1))
+            end = start + size
+        elif rng.random() < _NOISE_ONLY_SHARE:
+            end, words = 0, []
+        elif clip.word_spans is not None and len(words) > 2 and rng.random() < clip.seconds / 5:
+            # Words cut out of sentences are more like names, and cheaper to align.
+            length = int(rng.integers(1, min(len(words), 7)))
+            first = int(rng.integers(len(words) - length + 1))
+            span = clip.word_spans[first, 0], clip.word_spans[first + length - 1, 1]
+            if span[1] - span[0] > RATE // 4:
+                start, end, words = span[0], min(span[1], end), words[first : first + length]
+        units = self.corpus.tying.units_of(words) if clip.words else None
+        frontend = int(rng.integers(len(self.frontends)))
+        margin = rng.exponential(0.25 * RATE) if clip.words else 0
+        samples = end - start + min(margin, 2 * RATE) + (0 if end else RATE)
+        frames = int(samples / (SPECTRA_PER_FRAME * self.frontends[frontend][0])) + 1
+        return _Example(clip, start, end, units, frontend, frames)
+
+    def _disturbed(self, rng: Random, audio: Samples, power: float) -> Samples:
+        if rng.random() < _QUIET_SHARE:
+            snr = rng.uniform(28, 70) if rng.random() < 0.8 else np.inf
+        else:
+            snr = rng.triangular(-5, 9, 35)
+        noise = np.roll(self.noises[rng.integers(len(self.noises))], rng.integers(NOISE_SAMPLES))
+        noise = noise[: len(audio)] if len(audio) <= len(noise) else np.resize(noise, len(audio))
+        audio = audio + noise * np.float32(np.sqrt(power * 10 ** (-snr / 10)))
+        if rng.random() < 0.85:
+            channel = self.channels[rng.integers(len(self.channels))]
+            size = _fft_size(len(audio) + len(channel))
+            spectrum = scipy.fft.rfft(audio, size) * scipy.fft.rfft(channel, size)
+            audio = scipy.fft.irfft(spectrum, size)[_CHANNEL_DELAY:][: len(audio)]
+        return audio * np.float32(
+            10 ** (rng.triangular(-42, -6, 5) / 20) / (np.abs(audio).max() + 1e-3)
+        )
+
+    def _mask(self, rng: Random, patches: NDArray[np.int8]) -> None:
+        by_band = patches.reshape(len(patches), BANDS, PATCH_SPECTRA)
+        for _ in range(rng.integers(3)):
+            low = rng.integers(BANDS - 1)
+            bands = by_band[:, low : low + rng.integers(1, 6)]
+            bands[:] = bands.mean()
+        for _ in range(rng.poisson(len(patches) / 70)):
+            start = rng.integers(len(patches))
+            by_band[start : start + rng.integers(1, 4)] = by_band[rng.integers(len(patches))].mean()
+
+    def _batch(self, rng: Random, examples: list[_Example]) -> Batch:
+        """Noise fills every clip up to the same length, so nothing is padding."""
+        examples = sorted(examples, key=lambda example: example.units is None)
+        shape = len(examples), max(example.frames for example in examples)
+        patches = np.empty((*shape, BANDS * PATCH_SPECTRA), np.int8)
+        speech, taught = np.zeros(shape, np.float32), np.zeros(shape, bool)
+        teacher = np.zeros((*shape, TEACHER_SIZE), np.float16)
+        for row, example in enumerate(examples):
+            hop, frontend = self.frontends[example.frontend]
+            step = SPECTRA_PER_FRAME * hop
+            audio = np.zeros(shape[1] * step + WINDOW - hop, np.float32)
+            spoken = example.clip.pcm[example.start : example.end].astype(np.float32)
+            lead = int((len(audio) - len(spoken)) * rng.beta(0.8, 0.8))
+            power = 1.0
+            if len(spoken):
+                spoken -= spoken.mean()
+                audio[lead : lead + len(spoken)] = spoken
+                power = speech_power(spoken)
+                times = np.arange(shape[1]) * step + step // 2 - lead
+                inside = (times >= 0) & (times < len(spoken))
+                active = _speech_windows(spoken)
+                speech[row, inside] = active.take(times[inside] // HOP, mode="clip")
+                if (spans := example.clip.word_spans) is not None:  # a click is not speech
+                    at = example.start + times
+                    speech[row] *= (at > spans[0, 0] - RATE // 16) & (
+                        at < spans[-1, 1] + RATE // 10
+                    )
+                if example.clip.teacher is not None:
+                    at = (example.start + times[inside] + TEACHER_HOP // 2) // TEACHER_HOP
+                    teacher[row, inside] = example.clip.teacher.take(at, axis=0, mode="clip")
+                    taught[row] = inside
+            patches[row] = patches_of(frontend, to_pcm(self._disturbed(rng, audio, power)))
+            self._mask(rng, patches[row])
+        targets = [example.units for example in examples if example.units is not None]
+        units = np.array([unit for target in targets for unit in target], np.int64)
+        counts = np.array([len(target) for target in targets], np.int64)
+        return Batch(*map(torch.from_numpy, (patches, units, counts, speech, teacher, taught)))
+
+    def draw(self, number: int) -> Iterator[Batch]:
+        """BATCHES_PER_DRAW batches, each of clips of about one length."""
+        rng = np.random.default_rng([self.recipe.seed, self.rank, number])
+        examples, total = [], 0
+        while total < BATCHES_PER_DRAW * self.recipe.batch_frames or len(examples) < 100:
+            examples.append(self._example(rng))
+            total += examples[-1].frames
+        examples.sort(key=lambda example: example.frames)
+        ends = np.cumsum([example.frames for example in examples])
+        groups = (ends - 1) * BATCHES_PER_DRAW // total
+        for group in rng.permutation(BATCHES_PER_DRAW):
+            chosen = [examples[index] for index in np.flatnonzero(groups == group)]
+            yield self._batch(rng, chosen or examples[-1:])
+
+    def starting_at(self, step: int, stride: int = 1) -> Iterator[Batch]:
+        for number in count(step // BATCHES_PER_DRAW, stride):
+            yield from self.draw(number)

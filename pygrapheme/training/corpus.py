@@ -1,0 +1,100 @@
+"""Training clips, decoded once into a file that is read as needed."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pygrapheme.audio import RATE, Pcm, read_audio
+from pygrapheme.errors import GraphemeError
+from pygrapheme.lexicon.alphabet import SPACE, Speller
+from pygrapheme.manifest import Record, read_manifest
+from pygrapheme.progress import note, tracked
+from pygrapheme.training.recipe import Source
+from pygrapheme.training.store import ArrayStore
+
+LONGEST_SECONDS = 40
+_MOST_GRAPHEMES_A_SECOND = 28
+
+
+@dataclass(slots=True)
+class Clip:
+    record: Record
+    source: Source
+    pcm: Pcm
+    words: list[bytes]
+    """The labels of each word; none for untranscribed speech."""
+    word_spans: NDArray[np.int64] | None = None
+    """The first and last sample of each word, once aligned."""
+    teacher: NDArray[np.float16] | None = None
+
+    @property
+    def seconds(self) -> float:
+        return len(self.pcm) / RATE
+
+    @property
+    def is_real_original(self) -> bool:
+        return not self.source.synthetic and self.record.original is None
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def word_splitter(speller: Speller) -> Callable[[str], list[bytes]]:
+    """Goes word by word, so that a full stop is not taken for an abbreviation's dot."""
+
+    @cache
+    def said(word: str) -> list[bytes]:
+        return [part for form in speller.forms(word)[:1] for part in form.split(bytes([SPACE]))]
+
+    return lambda text: [
+        part for word in re.findall(r"[\w'’\u0300-\u036f]+", text.lower()) for part in said(word)
+    ]
+
+
+def _problem_with(clip: Clip) -> str | None:
+    if not 0.1 <= clip.seconds <= LONGEST_SECONDS:
+        return f"its {clip.seconds:.2f} s are outside 0.1 to {LONGEST_SECONDS} s"
+    if clip.source.transcribed and not clip.words:
+        return "its text has nothing speakable"
+    if sum(map(len, clip.words)) > _MOST_GRAPHEMES_A_SECOND * clip.seconds:
+        return "its text is too long for its audio"
+    return None
+
+
+def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Clip]:
+    """The source's usable clips. Bad records are named and left out."""
+    store = ArrayStore(cache_folder / f"audio-{fingerprint(source.manifest.resolve())}", np.int16)
+    words_of = word_splitter(speller)
+    records = [
+        record
+        for record in read_manifest(source.manifest)
+        if not any(fnmatch(record.speaker, pattern) for pattern in source.skip_speakers)
+    ]
+    keys = {}
+    for record in tracked(records, f"Reading {source.manifest.name}", len(records)):
+        try:
+            version = record.path.stat().st_mtime_ns if record.path.exists() else 0
+            key = f"{record.path} {version}"
+            if key not in store:
+                store.add(key, read_audio(record.path))
+            keys[record] = key
+        except GraphemeError as error:
+            note(f"Left out {error}")
+    clips = []
+    for record, key in keys.items():
+        clip = Clip(record, source, store[key], words_of(record.text) if source.transcribed else [])
+        if problem := _problem_with(clip):
+            note(f"Left out {record.path}: {problem}")
+        else:
+            clips.append(clip)
+    if not clips:
+        raise GraphemeError(f"{source.manifest}: no usable recordings")
+    return clips

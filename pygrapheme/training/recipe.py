@@ -1,0 +1,53 @@
+"""What to train on, and how."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pygrapheme.errors import GraphemeError
+from pygrapheme.files import read_text
+
+
+@dataclass(frozen=True)
+class Source:
+    manifest: Path
+    share: float | None = None
+    """Of the training time, relative to the others. By default, its hours of audio."""
+    transcribed: bool = True
+    """False for speech in another language: only the teacher says what it sounds like."""
+    synthetic: bool = False
+    """Synthetic speech is neither aligned nor shown to the teacher."""
+    skip_speakers: tuple[str, ...] = ()
+    """Patterns such as "cv_0*", for speakers who are held out."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[Source, ...]
+    language: str = "de"
+    noise: Path | None = None
+    impulses: Path | None = None
+    dev: Path | None = None
+    dev_names: Path | None = None
+    teacher: str | None = None
+    teacher_layer: int = 9
+    teacher_weight: float = 1.0
+    units: int = 384
+    steps: int = 20_000
+    batch_frames: int = 2400
+    learning_rate: float = 2e-3
+    seed: int = 0
+
+
+def read_recipe(path: Path) -> Recipe:
+    """Reads a TOML recipe. Its paths are relative to it."""
+    try:
+        settings = tomllib.loads(read_text(path))
+        sources = [Source(**source) for source in settings.pop("source", [])]
+        for key in ("noise", "impulses", "dev", "dev_names"):
+            if key in settings:
+                settings[key] = path.parent / settings[key]
+        placed = (replace(source, manifest=path.parent / source.manifest) for source in sources)
+        return Recipe(tuple(placed), **settings)
+    except (ValueError, TypeError) as error:
+        raise GraphemeError(f"{path}: {error}") from error

@@ -1,0 +1,94 @@
+"""A whole training run: manifests in, model image out."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import distributed
+
+from pygrapheme.errors import GraphemeError
+from pygrapheme.evaluation.accuracy import Accuracy, run_trials
+from pygrapheme.evaluation.conditions import Condition
+from pygrapheme.files import file_error, write_atomically
+from pygrapheme.image import MODEL_MAGIC, pack
+from pygrapheme.languages.compiler import compile_language
+from pygrapheme.lexicon.alphabet import Speller
+from pygrapheme.manifest import read_manifest
+from pygrapheme.model import Model
+from pygrapheme.progress import note
+from pygrapheme.recognizer import Recognizer
+from pygrapheme.training.batches import Batches
+from pygrapheme.training.corpus import fingerprint
+from pygrapheme.training.export import Scoring
+from pygrapheme.training.loop import fit
+from pygrapheme.training.network import Network
+from pygrapheme.training.preparation import Corpus, prepare
+from pygrapheme.training.recipe import Recipe
+from pygrapheme.training.teacher import attach_teacher
+from pygrapheme.training.weights import Weights
+
+_CALIBRATION_BATCHES = 12
+
+
+def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
+    """Going on from another run's checkpoint would give a model of the wrong data."""
+    manifests = sorted(str(source.manifest.resolve()) for source in recipe.sources)
+    identity = fingerprint(manifests, speller.graphemes, recipe.units).encode()
+    marker = work / "identity"
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise file_error(work, error) from error
+    if marker.exists() and marker.read_bytes() != identity:
+        raise GraphemeError(f"{work}: it holds a run on other data; choose another --work folder")
+    write_atomically(marker, identity)
+
+
+def _corpus(recipe: Recipe, work: Path) -> Corpus:
+    speller = Speller(pack(MODEL_MAGIC, compile_language(recipe.language)))
+    _claim(work, recipe, speller)
+    corpus = prepare(recipe, speller, work)
+    if recipe.teacher:
+        attach_teacher(corpus, recipe.teacher, recipe.teacher_layer, work)
+    return corpus
+
+
+def run(recipe: Recipe, output: Path, work: Path) -> None:
+    """Until the run ends, the latest model and its float weights lie in `work`."""
+    dev = read_manifest(recipe.dev) if recipe.dev else []
+    if not output.parent.is_dir():
+        raise GraphemeError(f"{output.parent}: no such folder")
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        distributed.init_process_group()
+    rank = distributed.get_rank() if distributed.is_initialized() else 0
+    if rank:  # the first process fills the caches in `work`, which all share
+        distributed.barrier()
+    corpus = _corpus(recipe, work)
+    if distributed.is_initialized() and not rank:
+        distributed.barrier()
+
+    batches = Batches(corpus, recipe, rank)
+    sample = list(batches.draw(0))
+    patches = [batch.patches for batch in sample[:_CALIBRATION_BATCHES]]
+    units = len(corpus.tying.graphemes)
+    counts = np.bincount(torch.cat([batch.units for batch in sample]), minlength=units)
+
+    def save(network: Network) -> bytes:
+        weights = Weights(network, corpus.tying, counts.astype(np.float64))
+        weights.save(work / "weights.npz")
+        image = weights.image(recipe.language, patches, Scoring())
+        write_atomically(work / "latest.model", image)
+        if dev:
+            names = recipe.dev_names or sorted({record.text for record in dev})
+            accuracy = Accuracy.of(run_trials(Recognizer(names, Model(image)), dev, Condition()))
+            note(f"Dev: top-1 {accuracy.top1.percent}%, top-10 {accuracy.top10.percent}%")
+        return image
+
+    torch.manual_seed(recipe.seed)
+    network = fit(Network(units), batches, work, save)
+    if not rank:
+        write_atomically(output, image := save(network))
+        note(f"{output}: {len(image):,} bytes")
+    if distributed.is_initialized():
+        distributed.destroy_process_group()
