@@ -36,8 +36,10 @@ def sections_of(image: Image) -> dict[str, memoryview]:
     count = _HEADER.unpack_from(image)[-1]
     table = _SECTION.iter_unpack(image[_HEADER.size : _HEADER.size + _SECTION.size * count])
     view = memoryview(image)
-    # Reversed, since the core takes the first section with a tag.
-    return {tag.decode("latin-1"): view[at : at + size] for tag, at, size in [*table][::-1]}
+    sections: dict[str, memoryview] = {}
+    for tag, start, size in table:  # like the core, take the first of each tag
+        sections.setdefault(tag.decode("latin-1"), view[start : start + size])
+    return sections
 
 
 def map_file(path: Path) -> Image:

@@ -26,6 +26,11 @@ class Model:
         status = lib.gr_model_open(self.handle, self._memory, len(self.image))
         check(status, "the model" if isinstance(source, bytes) else source)
 
+    @property
+    def arena_bytes(self) -> int:
+        """Enough memory for a C recogniser with the default settings, on any processor."""
+        return int(lib.gr_recognizer_size(self.handle, ffi.NULL))
+
 
 ModelLike = Model | PathLike | None
 

@@ -2,6 +2,7 @@
 #ifndef GR_FIXED_H
 #define GR_FIXED_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

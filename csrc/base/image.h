@@ -2,8 +2,6 @@
 #ifndef GR_IMAGE_H
 #define GR_IMAGE_H
 
-#include <stdbool.h>
-
 #include "base/fixed.h"
 #include "grapheme.h"
 

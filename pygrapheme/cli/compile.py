@@ -9,7 +9,7 @@ from pygrapheme.cli import options
 from pygrapheme.cli.output import printable
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import write_atomically
-from pygrapheme.image import Image, as_c_source
+from pygrapheme.image import MODEL_MAGIC, Image, as_c_source, pack, sections_of
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
 from pygrapheme.progress import note
@@ -26,6 +26,10 @@ def compile_list(
         ),
     ] = None,
     show: Annotated[bool, Option("--show", help="Print each name's spoken forms.")] = False,
+    no_rules: Annotated[
+        bool,
+        Option("--no-rules", help="Leave a model's spelling rules out: the device builds no lists."),
+    ] = False,
     column: options.Columns = None,
     model: options.ModelName = None,
 ) -> None:
@@ -35,9 +39,11 @@ def compile_list(
     if output and output.exists() and names.exists() and output.samefile(names):
         raise GraphemeError(f"{output}: this is the input; name another output with -o")
     if names.suffix == ".model":
-        if output is None or output.suffix != ".c":
-            raise GraphemeError(f"{names}: a model can only be written as C source, with -o NAME.c")
-        _write(Model(names).image, output, "the model")
+        if output is None or output.suffix == ".lex":
+            raise GraphemeError(f"{names}: this is a model; name its copy with -o, as in -o model.c")
+        sections = sections_of(Model(names).image)
+        kept = {tag: data for tag, data in sections.items() if not (no_rules and tag == "RULE")}
+        _write(pack(MODEL_MAGIC, kept), output, "the model")
         return
     compiled = NameList(names, model, options.headings(column))
     if show:

@@ -16,7 +16,7 @@ from pygrapheme.stream import Endpointing, Stream
 
 Chunks = Iterator[NDArray[Any]]
 
-_CHUNKS_A_SECOND = 16
+_CHUNKS_A_SECOND = 10
 _METER_WIDTH = 24
 _METER_RANGE_DB = 60
 
@@ -80,7 +80,7 @@ def listen(
             rate, Endpointing(wait=0), n=n, group=group, group_penalty=group_penalty
         )
         if file is not None:
-            chunks = iter(file.blocks(rate, dtype="float32"))
+            chunks = iter(file.blocks(rate // _CHUNKS_A_SECOND, dtype="float32"))
         elif audio or not sys.stdin.isatty():
             chunks = _from_stdin(rate)
         else:

@@ -16,7 +16,7 @@ Names = Annotated[
     Option(
         "--names",
         metavar="LIST",
-        help="A text, CSV, TSV or vCard file, or a compiled list; up to four. Default: German towns.",
+        help="A text, CSV, TSV or vCard file, or a compiled list; up to four. Default: towns.",
     ),
 ]
 Columns = Annotated[

@@ -93,6 +93,8 @@ def _group_sections(groups: Sequence[str], handle: Any) -> dict[str, bytes]:
 
 def build_image(table: Table, model: Model) -> tuple[bytes, list[LeftOut]]:
     count = len(table.texts)
+    if "RULE" not in sections_of(model.image):
+        raise GraphemeError(f"{table.source}: the model has no spelling rules to compile it with")
     if count > lib.GR_MAX_NAMES:
         raise GraphemeError(f"{table.source}: a list holds {lib.GR_MAX_NAMES:,} names at most")
     texts, text_starts = _joined(table.texts)

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
@@ -27,6 +28,7 @@ HEADINGS = {
 }
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 20
+_TITLE_CHARACTERS = 100_000
 
 
 def read_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
@@ -39,20 +41,31 @@ def read_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
     if unknown := set(columns or ()) - set(HEADINGS):
         raise GraphemeError(f"{min(unknown)!r} is not one of the roles {', '.join(HEADINGS)}")
     is_table = bool(columns or {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes[-2:]})
+    table = _with_header(text, str(path), columns or {}, is_table)
+    return table or _without_header(text, str(path), is_table)
+
+
+def _cells(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _rows(text: str, source: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    """The line and the cells of each row that is not blank."""
+    lines = io.StringIO(text, newline=None).readlines()
+    reader: Any = _cells(lines, delimiter)
+    rows, line = [], 1
     try:
-        table = _with_header(text, str(path), columns or {}, is_table)
-        return table or _without_header(text, str(path), is_table)
+        for cells in reader:
+            if reader.line_num > line:
+                # A break inside a cell is fine, but an open quotation mark swallows whole rows.
+                next(_cells(lines[line - 1 : reader.line_num], delimiter, strict=True))
+                cells = [" ".join(cell.split()) for cell in cells]
+            if "".join(cells).strip():
+                rows.append((line, cells))
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise GraphemeError(f"{path}: a quotation mark is not closed ({error})") from error
-
-
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line and its cells. Blank rows come as empty ones."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        yield line, cells if "".join(cells).strip() else []
-        line = reader.line_num + 1
+        raise GraphemeError(f"{source}:{line}: a quotation mark is not closed") from error
+    return rows
 
 
 def _plain(heading: str) -> str:
@@ -73,24 +86,25 @@ def _with_header(
     text: str, source: str, columns: Mapping[str, str], is_table: bool
 ) -> Table | None:
     best: tuple[int, str, int, list[str], dict[str, int]] | None = None
-    head = "".join(islice(io.StringIO(text, newline=None), _TITLE_LINES))
+    head = list(islice(io.StringIO(text[:_TITLE_CHARACTERS], newline=None), _TITLE_LINES))
     for delimiter in _DELIMITERS:
         follows_blank = True
-        for line, cells in _rows(head, delimiter):
+        for line, content in enumerate(head, 1):
+            cells = next(_cells([content], delimiter))
             roles = _roles(cells, columns)
             # Further down in a single column, a word like "Ort" is more likely a name.
             stands_out = is_table and (follows_blank or _plain("".join(cells)) == "name")
-            has_columns = sum(map(bool, cells)) > 1 and (is_table or len(roles) > 1 or line == 1)
+            has_columns = sum(map(bool, cells)) > 1 and (is_table or delimiter == "\t" or line == 1)
             is_header = {"name", *columns} <= set(roles) and (has_columns or stands_out)
             if is_header and (best is None or len(roles) + len(cells) > best[0]):
                 best = (len(roles) + len(cells), delimiter, line, cells, roles)
-            follows_blank = not cells
+            follows_blank = not "".join(cells).strip()
     if best is None:
         if columns:
             raise GraphemeError(f"{source}: no header row has {', '.join(columns.values())}")
         return None
     _, delimiter, header_line, header, roles = best
-    rows = [row for row in _rows(text, delimiter) if row[0] > header_line and row[1]]
+    rows = [row for row in _rows(text, source, delimiter) if row[0] > header_line]
     for line, cells in rows:
         if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
             raise GraphemeError(
@@ -106,7 +120,7 @@ def _with_header(
         texts = [
             f"{first} {last}".strip() for first, last in zip(found["first"], texts, strict=True)
         ]
-    table = _checked(Table(source, texts, [line for line, _ in rows]))
+    table = Table(source, texts, [line for line, _ in rows])
     return replace(
         table,
         ids=found.get("id", ()),
@@ -119,7 +133,7 @@ def _with_header(
 def _without_header(text: str, source: str, is_table: bool) -> Table:
     if is_table:
         delimiter = next((mark for mark in "\t;" if mark in text), ",")
-        rows = [row for row in _rows(text, delimiter) if row[1]]
+        rows = _rows(text, source, delimiter)
     else:
         lines = enumerate(io.StringIO(text, newline=None), 1)
         rows = [(number, line.strip().split("\t")) for number, line in lines if line.strip()]
@@ -129,14 +143,5 @@ def _without_header(text: str, source: str, is_table: bool) -> Table:
                 f"{source}:{line}: there are several columns, but none is headed 'name';"
                 " add a header row, or pass --column name=HEADING"
             )
-    return _checked(Table(source, [row[1][0].strip() for row in rows], [row[0] for row in rows]))
-
-
-def _checked(table: Table) -> Table:
-    """An open quotation mark would swallow the names after it without a word."""
-    for row, text in enumerate(table.texts):
-        if "\n" in text:
-            raise GraphemeError(
-                f"{table.place_of(row)}: the name runs over several lines; is a quotation mark open?"
-            )
-    return table
+    texts = [cells[0].strip() for _, cells in rows]
+    return Table(source, texts, [line for line, _ in rows])

@@ -31,9 +31,10 @@ class Scoring:
     grapheme_weight: float = 1.0
     context_weight: float = 0.5
     """Of the unit's probability given its grapheme. 0 makes it a monographeme model."""
-    prior_weight: float = 0.0
+    prior_weight: float = 0.5
     """How much of a unit's frequency in training is divided out."""
-    blank_cost: float = 0.0
+    blank_cost: float = 1.0
+    """In nats. The network leaves out graphemes that it is unsure of, which favours short names."""
 
 
 def _ranges(network: Network, batches: Iterable[Tensor]) -> tuple[dict[nn.Module, Floats], float]:

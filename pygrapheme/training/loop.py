@@ -117,7 +117,7 @@ def fit(
             write_atomically(work / CHECKPOINT, data.getvalue())
             units, by_grapheme, speech, teacher = torch.stack(recent).mean(dim=0).tolist()
             note(
-                f"Step {step:,} after {time.monotonic() - started:.0f} s. Losses: units {units:.3f},"
+                f"Step {step:,} after {time.monotonic() - started:.0f} s. Loss: units {units:.3f},"
                 f" graphemes {by_grapheme:.3f}, speech {speech:.3f}, teacher {teacher:.3f}"
             )
             if step < recipe.steps:
