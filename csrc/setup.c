@@ -5,7 +5,7 @@
 #define MAX_GROUP_PENALTY 50U
 
 gr_config gr_default_config(void) {
-    return (gr_config){640U, 24U, false};
+    return (gr_config){1344U, 17U, false};
 }
 
 /* With an arena that only counts, this checks the image and adds up the memory. */
@@ -27,6 +27,7 @@ static gr_status lay_out(gr_recognizer *self, const void *image, const gr_config
         return GR_ERROR_DAMAGED;
     }
     self->network.kernels = config.plain_kernels ? gr_plain_kernels() : gr_native_kernels();
+    self->frontend.kernels = self->network.kernels;
     self->frontend.scratch = (void *)self->network.sums;
     self->patches = gr_arena_take(arena, (size_t)GR_PAIR * GR_PATCH_SIZE);
     self->costs.units = gr_arena_take(arena, self->units.header->unit_count * sizeof(int16_t));

@@ -17,7 +17,8 @@ int main(void) {
     if (gr_model_open(&model, model_image, model_image_size) != GR_OK ||
         gr_list_open(&towns, towns_image, towns_image_size) != GR_OK ||
         gr_recognizer_init(&recognizer, arena, sizeof arena, &model, NULL) != GR_OK ||
-        gr_use_lists(recognizer, &towns, 1) != GR_OK || gr_start(recognizer, &endpointing) != GR_OK) {
+        gr_use_lists(recognizer, &towns, 1) != GR_OK ||
+        gr_start(recognizer, &endpointing) != GR_OK) {
         return 1;
     }
 

@@ -12,7 +12,7 @@ HEADERS := $(wildcard ../csrc/*.h ../csrc/*/*.h *.h boards/*.h boards/*.ld board
 PROGRAM := head_unit.c display.c meter.c boards/memory.c
 WRAPPED := gr_frontend_feed gr_network_step gr_units_score gr_viterbi_step
 
-CFLAGS := -O2 -ffreestanding -ffunction-sections -fdata-sections -fomit-frame-pointer -fno-pic \
+CFLAGS := -O2 -g -ffreestanding -ffunction-sections -fdata-sections -fomit-frame-pointer -fno-pic \
 	-fno-stack-protector -fno-unwind-tables -Wall -Wextra -Wconversion -Werror -I../csrc \
 	-I../csrc/include -I.
 LDFLAGS := -nostdlib -static --ld-path=$(LINKER) -Wno-unused-command-line-argument

@@ -35,7 +35,10 @@ _STEP_BLOCKS = 6
 def _clips(texts: list[str], endpointer: bool = True) -> list[tuple[int, Pcm]]:
     """Each text in each noise, with the length of its speech in ms."""
     return [
-        (len(pcm) * 1000 // RATE, Condition(material.road_noise(), snr, RATE, endpointer).apply(pcm, 0))
+        (
+            len(pcm) * 1000 // RATE,
+            Condition(material.road_noise(), snr, RATE, endpointer).apply(pcm, 0),
+        )
         for pcm in map(material.speak, texts)
         for snr in SNRS
     ]
@@ -66,7 +69,11 @@ def _flash_read_per_second() -> float:
     """Worked out, not measured: each table once for each use. The list's few bytes are left out."""
     sections = sections_of(Model().image)
     steps = 100 / _STEP_BLOCKS
-    return len(sections["NETW"]) * steps + len(sections["UNIT"]) * 2 * steps + len(sections["FRNT"]) * 100
+    return (
+        len(sections["NETW"]) * steps
+        + len(sections["UNIT"]) * 2 * steps
+        + len(sections["FRNT"]) * 100
+    )
 
 
 @cache
@@ -107,10 +114,14 @@ def measure_list(size: int) -> Figures:
     rng = random.Random(size)
     names, groups = material.streets(min(size, DISTINCT_STREETS)), []
     if size > len(names):
-        names += [names[int(DISTINCT_STREETS ** rng.random()) - 1] for _ in range(size - len(names))]
+        names += [
+            names[int(DISTINCT_STREETS ** rng.random()) - 1] for _ in range(size - len(names))
+        ]
         groups = rng.choices(material.towns().texts, k=size)
     image, _ = build_image(Table("generated", names, groups=groups), Model())
-    clips = _clips([name.replace("Dr.-", "Doktor ").replace("St.-", "Sankt ") for name in names[:6]])
+    clips = _clips(
+        [name.replace("Dr.-", "Doktor ").replace("St.-", "Sankt ") for name in names[:6]]
+    )
     result = run("cortex-m4", event("M", image) + b"".join(spoken(pcm) for _, pcm in clips))
     instructions = _per_second(result, clips)["total"]
     return {
@@ -137,7 +148,9 @@ def main() -> None:
         lambda: {"cortex-m55": measure_target("cortex-m55")},
         on_the_m4,
     ]
-    report = {key: part for done in in_parallel(lambda job: job(), jobs) for key, part in done.items()}
+    report = {
+        key: part for done in in_parallel(lambda job: job(), jobs) for key, part in done.items()
+    }
     passed = []
     print("Emulated instruction counts, not cycles on hardware; synthetic speech and noise.")
     for name, figures in report.items():

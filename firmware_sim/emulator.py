@@ -72,7 +72,12 @@ def run(target: str, events: bytes) -> Run:
         command = [*COMMANDS[target].split(), str(BUILD / f"{target}.elf")]
         with bus.open("rb") as stdin, display.open("wb") as stdout:
             qemu = subprocess.run(
-                command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, cwd=folder, timeout=3000
+                command,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                timeout=3000,
             )
         lines = display.read_text("utf-8").splitlines()
     if qemu.returncode:

@@ -12,9 +12,9 @@
 
 /* Each is followed by a number, and some by that many bytes. */
 enum event {
-    AUDIO = 'A',     /* bytes: one block */
-    LISTEN = 'L',    /* the endpointer finds the utterance */
-    PRESS = 'P',     /* push-to-talk */
+    AUDIO = 'A',  /* bytes: one block */
+    LISTEN = 'L', /* the endpointer finds the utterance */
+    PRESS = 'P',  /* push-to-talk */
     RELEASE = 'R',
     CANCEL = 'C',
     DROPPED = 'D',   /* number: samples */

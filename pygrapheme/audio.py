@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -14,7 +15,7 @@ from pygrapheme.files import PathLike, file_error
 
 RATE = 16_000
 Pcm = NDArray[np.int16]
-Samples = NDArray[np.float32]
+Samples = NDArray[np.floating[Any]]
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def whole_recording(audio: ArrayLike, rate: int, longest_seconds: int) -> Pcm:
             f"the audio is longer than {longest_seconds} s; `listen` splits it into utterances"
         )
     if is_ready:
-        return samples
+        return np.asarray(samples, np.int16)
     if rate != RATE:
         import soxr
 

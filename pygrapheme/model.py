@@ -1,14 +1,14 @@
 """An opened model image."""
 
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from pygrapheme import models
 from pygrapheme.files import PathLike
 from pygrapheme.image import Image, map_file
 from pygrapheme.native import check, ffi, lib
 
-SHIPPED = Path(models.__file__).parent
+SHIPPED = Path(import_module("pygrapheme.models").__path__[0])
 
 
 class Model:

@@ -87,7 +87,9 @@ def tying_of(model):
     size = int.from_bytes(sections["ALPH"][:4], "little") + 1
     words = np.frombuffer(sections["UNIT"], "<u2", len(sections["UNIT"]) // 2).astype(int)
     numbers_at = 4 + size + 1 + words[0]
-    rows = np.frombuffer(sections["UNIT"], "u1", offset=2 * (numbers_at + size**2)).reshape(-1, size)
+    rows = np.frombuffer(sections["UNIT"], "u1", offset=2 * (numbers_at + size**2)).reshape(
+        -1, size
+    )
     own = rows[words[numbers_at:][: size**2].reshape(size, size)]
     return Tying((own + words[4 : 4 + size, None, None]).transpose(1, 0, 2))
 

@@ -11,7 +11,19 @@ from pygrapheme.lexicon.table import Table
 from pygrapheme.native import ffi, lib
 
 PIECES = st.sampled_from(
-    [*"aAäÄßéŁ -/(),.'7❤", "sch", "Sch", "SCH", "ck", "straße", "Str.", " am ", "ue", "u\u0308", "Berg"]
+    [
+        *"aAäÄßéŁ -/(),.'7❤",
+        "sch",
+        "Sch",
+        "SCH",
+        "ck",
+        "straße",
+        "Str.",
+        " am ",
+        "ue",
+        "u\u0308",
+        "Berg",
+    ]
 )
 TEXTS = st.one_of(st.lists(PIECES, max_size=30).map("".join), st.text(max_size=60))
 

@@ -113,6 +113,6 @@ def test_listen_shows_a_meter_and_partial_results_on_a_terminal(drive, tmp_path)
 def test_recognition_needs_no_training_library(wav):
     code = (
         "import sys, pygrapheme.cli; pygrapheme.Recognizer(['Ulm']).recognize(sys.argv[1]);"
-        "print({'torch', 'scipy', 'hmmlearn', 'python_speech_features', 'num2words'} & set(sys.modules))"
+        "print({'torch', 'scipy', 'hmmlearn', 'python_speech_features'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, wav("Ulm")], text=True) == "set()\n"

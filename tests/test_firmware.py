@@ -35,7 +35,9 @@ def desktop(recognizer, pcm, push_to_talk=False, rate=16_000, **options):
 
 
 def as_shown(recognition):
-    return [(r.list_index, r.id, r.cost, r.probability * 2**15, r.name) for r in recognition.results]
+    return [
+        (r.list_index, r.id, r.cost, r.probability * 2**15, r.name) for r in recognition.results
+    ]
 
 
 def shown(target, events):

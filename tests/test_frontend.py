@@ -15,13 +15,13 @@ SIGNALS = {
 
 
 @pytest.mark.parametrize("name", SIGNALS)
-def test_log_mel_equals_python_speech_features(model, name):
+def test_log_mel_equals_python_speech_features(towns, name):
     pcm = SIGNALS[name]()
-    expected = reference.log_mel(pcm)
+    expected, stream = reference.log_mel(pcm), towns.stream()
     samples, out = np.concatenate([pcm[:1], pcm]), ffi.new("int16_t[]", BANDS)
     for index, spectrum in enumerate(expected):
         window = ffi.from_buffer("int16_t[]", samples[index * HOP :])
-        assert lib.bridge_log_mel(ffi.from_buffer(model.image), window, out) == lib.GR_OK
+        lib.bridge_log_mel(stream.handle, window, out)
         audible = spectrum > max(spectrum.max() - 20, 0)  # 60 dB
         assert np.abs(np.array(list(out)) / 256 - spectrum)[audible].max(initial=0) < 0.03
 

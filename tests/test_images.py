@@ -61,7 +61,10 @@ def test_the_arena_is_enough_at_any_alignment_and_less_is_refused(model, towns):
     for skew in range(17):
         memory = np.full(size + 64, 0xAB, np.uint8)
         arena = ffi.from_buffer(memory[skew:])
-        assert lib.gr_recognizer_init(handle, arena, size - 1, model.handle, ffi.NULL) == lib.GR_ERROR_MEMORY
+        assert (
+            lib.gr_recognizer_init(handle, arena, size - 1, model.handle, ffi.NULL)
+            == lib.GR_ERROR_MEMORY
+        )
         assert lib.gr_recognizer_init(handle, arena, size, model.handle, ffi.NULL) == lib.GR_OK
         assert lib.gr_start(handle[0], ffi.NULL) == lib.GR_ERROR_ORDER
         lib.gr_use_lists(handle[0], towns.lists[0].handle, 1)

@@ -6,18 +6,34 @@ from firmware_sim.material import speak, towns
 from pygrapheme import GraphemeError, LeftOutWarning, NameList, Recognizer
 from pygrapheme.lexicon.reader import read_table
 
-CLEAN = "name\tid\tweight\tgroup\nKöln\t05315\t1084831\tWest\nMüller, Anna\t7\t950\tSüd\nGießen\tx\t91255\tWest\n"
-EXCEL = "Name;ID;Einwohner;Bundesland\r\nKöln;05315;1.084.831;West\r\nMüller, Anna;7;950;Süd\r\nGießen;x;91.255;West\r\n"
-COMMAS = 'name,id,weight,group\nKöln,05315,"1,084,831",West\n"Müller, Anna",7,950,Süd\nGießen,x,"91,255",West'
+CLEAN = """name\tid\tweight\tgroup
+Köln\t05315\t1084831\tWest
+Müller, Anna\t7\t950\tSüd
+Gießen\tx\t91255\tWest
+"""
+EXCEL = """Name;ID;Einwohner;Bundesland\r
+Köln;05315;1.084.831;West\r
+Müller, Anna;7;950;Süd\r
+Gießen;x;91.255;West\r
+"""
+COMMAS = """name,id,weight,group
+Köln,05315,"1,084,831",West
+"Müller, Anna",7,950,Süd
+Gießen,x,"91,255",West"""
 
 SAVED = {
     "cp1252.csv": EXCEL.encode("cp1252"),
     "bom.csv": EXCEL.encode("utf-8-sig"),
     "unicode text.txt": EXCEL.replace(";", "\t").encode("utf-16"),
-    "title.csv": ("Orte, Stand 2026;;;\r\n;;;\r\n" + EXCEL.replace("Süd\r\n", "Süd\r\n;;;\r\n\r\n")).encode(),
+    "title.csv": (
+        "Orte, Stand 2026;;;\r\n;;;\r\n" + EXCEL.replace("Süd\r\n", "Süd\r\n;;;\r\n\r\n")
+    ).encode(),
     "sep.csv": ("sep=;\r\n" + EXCEL).encode(),
     "mac.csv": EXCEL.replace("\r\n", "\r").encode(),
-    "spaces.csv": EXCEL.replace(";", " ; ").replace("1.084.831", "1 084 831").replace("91.", "91").encode(),
+    "spaces.csv": EXCEL.replace(";", " ; ")
+    .replace("1.084.831", "1 084 831")
+    .replace("91.", "91")
+    .encode(),
     "commas.csv": COMMAS.encode(),
     "packed.tsv.gz": gzip.compress(CLEAN.encode()),
 }
@@ -65,7 +81,9 @@ def test_columns_are_found_by_heading(saved):
     streets = read_table(saved("a.csv", "Ort;Straße\nKöln;Hohe Straße\n"))
     assert (streets.texts, streets.groups) == (["Hohe Straße"], ["Köln"])
     assert read_table(saved("b.csv", "Nachname;Vorname\nMüller;Anna\n")).texts == ["Anna Müller"]
-    chosen = read_table(saved("c.csv", "Kanal;Hörer\nWDR 5;0,5\n"), {"name": "Kanal", "weight": "Hörer"})
+    chosen = read_table(
+        saved("c.csv", "Kanal;Hörer\nWDR 5;0,5\n"), {"name": "Kanal", "weight": "Hörer"}
+    )
     assert (chosen.texts, chosen.weights) == (["WDR 5"], [0.5])
 
 

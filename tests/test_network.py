@@ -49,6 +49,8 @@ def test_native_kernels_give_the_same_bits_as_plain_c(towns, patches):
     rng = np.random.default_rng(0)
     extremes = rng.choice(np.int8([-127, 127]), (31, PATCH_SIZE))
     plain = Recognizer(plain_kernels=True)
+    for pcm in (speak("Kassel"), rng.choice(np.int16([-32768, 32767]), 9000)):
+        assert towns.recognize(pcm, 16_000) == plain.recognize(pcm, 16_000)
     for given in (patches, extremes, np.full((8, PATCH_SIZE), 127, np.int8)):
         native = reference.core_outputs(towns.stream(), given)
         assert all(map(np.array_equal, native, reference.core_outputs(plain.stream(), given)))

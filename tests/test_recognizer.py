@@ -15,7 +15,9 @@ from pygrapheme.manifest import read_manifest
 from tests.conftest import names_of
 
 
-@pytest.mark.parametrize("town", ["München", "Nürnberg", "Bad Tölz", "Frankfurt am Main", "Kölleda"])
+@pytest.mark.parametrize(
+    "town", ["München", "Nürnberg", "Bad Tölz", "Frankfurt am Main", "Kölleda"]
+)
 def test_a_town_is_found_among_all(towns, town):
     assert names_of(towns.recognize(speak(town), 16_000))[0] == town
 
@@ -54,7 +56,9 @@ def test_earlier_utterances_and_other_threads_change_nothing(towns):
 )
 def test_files_of_any_kind(towns, tmp_path, name, rate, channels, subtype):
     samples = soxr.resample(speak("Regensburg") / 32768, 16_000, rate)
-    soundfile.write(tmp_path / name, np.pad(samples[:, None], [(0, 0), (channels - 1, 0)]), rate, subtype)
+    soundfile.write(
+        tmp_path / name, np.pad(samples[:, None], [(0, 0), (channels - 1, 0)]), rate, subtype
+    )
     assert names_of(towns.recognize(tmp_path / name))[0] == "Regensburg"
 
 

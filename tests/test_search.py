@@ -7,11 +7,12 @@ from firmware_sim.material import speak
 from pygrapheme import GraphemeError, Name, NameList, Recognizer
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.builder import entries_of
-from pygrapheme.native import ffi, lib
 from tests import reference
 from tests.conftest import names_of
 
-WORDS = st.lists(st.sampled_from(["a", "e", "ll", "n", "sch", "en", "berg"]), min_size=2, max_size=4)
+WORDS = st.lists(
+    st.sampled_from(["a", "e", "ll", "n", "sch", "en", "berg"]), min_size=2, max_size=4
+)
 TEXTS = st.lists(WORDS.map("".join), min_size=1, max_size=2).map(" ".join)
 NAMES = st.builds(
     Name,
@@ -19,11 +20,6 @@ NAMES = st.builds(
     weight=st.sampled_from([1, 50, 9000]),
     group=st.sampled_from("xy"),
 )
-
-
-def labels_of(names, handle):
-    labels = ffi.new("uint8_t[256]")
-    return ffi.buffer(labels, lib.bridge_labels(names.handle, handle, labels))[:]
 
 
 @settings(max_examples=150)
@@ -45,7 +41,7 @@ def test_the_search_equals_an_exhaustive_one(model, tables, seed, penalty):
     expected = {}
     for index, (names, table) in enumerate(zip(lists, tables, strict=True)):
         entries = entries_of(names.handle).tolist()
-        forms = [labels_of(names, handle) for handle, _, _ in entries]
+        forms = [names.labels_at(handle) for handle, _, _ in entries]
         totals = reference.ExhaustiveSearch(forms, reference.tying_of(model))(costs)
         for (_, row, prior), total in zip(entries, totals, strict=True):
             outside = table[row].group != group and names.find_group(group) is not None
@@ -71,7 +67,11 @@ def test_names_that_sound_alike_all_come_back():
 
 
 def test_a_full_match_outranks_a_shortened_one_whatever_the_weights():
-    names = [Name("Halle (Saale)", weight=1e9), Name("Halle (Westf.)", weight=5e4), Name("Halle", weight=1)]
+    names = [
+        Name("Halle (Saale)", weight=1e9),
+        Name("Halle (Westf.)", weight=5e4),
+        Name("Halle", weight=1),
+    ]
     found = Recognizer(names).recognize(speak("Halle"), 16_000)
     assert names_of(found) == ["Halle", "Halle (Saale)", "Halle (Westf.)"]
 

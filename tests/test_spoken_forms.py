@@ -12,7 +12,7 @@ FORMS = {
     "Bad Homburg v. d. Höhe": "bad homburg vor der höhe; bad homburg von der höhe; bad homburg",
     "Frankfurt am Main": "frankfurt am main; frankfurt",
     "Halle (Saale)": "halle saale; halle an der saale; halle",
-    "Halle (Saale) Hbf": "halle saale hauptbahnhof; halle an der saale hauptbahnhof; halle hauptbahnhof",
+    "Halle (Saale) Süd": "halle saale süd; halle an der saale süd; halle süd",
     "Schwarzenberg/Erzgeb.": "schwarzenberg erzgebirge; schwarzenberg im erzgebirge; schwarzenberg",
     "Weiden i.d.OPf.": "weiden in der oberpfalz; weiden",
     "Kiel, Landeshauptstadt": "kiel landeshauptstadt; kiel",
@@ -111,4 +111,6 @@ def test_every_real_name_is_speakable_and_comes_back_as_written(corpus):
     for file in ("de-places.tsv.gz", "de-first-names.tsv", "us-cities.tsv"):
         names = NameList(corpus / "lists" / file)
         assert not names.left_out
-        assert {name for name, _ in names.spoken_forms()} == set(read_table(corpus / "lists" / file).texts)
+        assert {name for name, _ in names.spoken_forms()} == set(
+            read_table(corpus / "lists" / file).texts
+        )

@@ -79,7 +79,9 @@ def test_a_run_learns_names_bad_records_and_resumes(manifest, tmp_path, capfd):
 
 
 def test_the_command(manifest, tmp_path):
-    status, _, err = cli("train", manifest, "-o", tmp_path / "a.model", "--steps", 2, "--dev", manifest)
+    status, _, err = cli(
+        "train", manifest, "-o", tmp_path / "a.model", "--steps", 2, "--dev", manifest
+    )
     assert status == 0, err
     assert "Dev: top-1" in err
     assert Model(tmp_path / "a.model").arena_bytes < 65_536

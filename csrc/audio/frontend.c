@@ -32,7 +32,7 @@ static void add_spectrum(gr_frontend *frontend) {
     const gr_frontend_tables *tables = frontend->tables;
     frontend->newest = (frontend->newest + 1U) % GR_PATCH_SPECTRA;
     int16_t *log_mel_q8 = frontend->log_mel_q8[frontend->newest];
-    gr_log_mel(tables, frontend->samples, frontend->scratch, log_mel_q8);
+    gr_log_mel(frontend, log_mel_q8);
     if (!frontend->started) {
         for (uint32_t back = 1U; back < GR_PATCH_SPECTRA; back++) {
             (void)memcpy(frontend->log_mel_q8[(frontend->newest + back) % GR_PATCH_SPECTRA],

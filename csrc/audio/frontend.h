@@ -3,9 +3,9 @@
 #define GR_FRONTEND_H
 
 #include "base/image.h"
+#include "kernels/kernels.h"
 
-#define GR_WINDOW 400     /* samples in a spectrum */
-#define GR_FFT_POINTS 256 /* complex points: a 512-point real transform */
+#define GR_WINDOW 400 /* samples in a spectrum */
 #define GR_BANDS 38
 #define GR_SPECTRA_PER_FRAME 3
 #define GR_PATCH_SPECTRA 8
@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
     const gr_frontend_tables *tables;
+    const gr_kernels *kernels;
     gr_frontend_scratch *scratch;
     int16_t samples[GR_WINDOW + 1]; /* one before the window, for pre-emphasis */
     uint32_t sample_count;

@@ -28,43 +28,8 @@ static int32_t load_window(const int16_t *restrict window_q14, const int16_t *re
     return -shift;
 }
 
-/* Radix-4 butterflies, decimating in frequency and halving the result. */
-static inline void butterflies(int32_t *restrict re, int32_t *restrict im,
-                               const int32_t *restrict twiddles_q31, size_t count) {
-    for (size_t a = 0U; a < count; a++) {
-        const size_t b = a + count;
-        const size_t c = b + count;
-        const size_t d = c + count;
-        const int32_t even_sum_re = re[a] + re[c];
-        const int32_t even_sum_im = im[a] + im[c];
-        const int32_t even_gap_re = re[a] - re[c];
-        const int32_t even_gap_im = im[a] - im[c];
-        const int32_t odd_sum_re = re[b] + re[d];
-        const int32_t odd_sum_im = im[b] + im[d];
-        const int32_t odd_gap_re = re[b] - re[d];
-        const int32_t odd_gap_im = im[b] - im[d];
-        re[a] = (even_sum_re + odd_sum_re) >> 1;
-        im[a] = (even_sum_im + odd_sum_im) >> 1;
-#define ROTATE(to, x, y, row)                                                                      \
-    re[to] = gr_multiply_high(x, twiddles_q31[a + ((row)*count)]) +                                \
-             gr_multiply_high(y, twiddles_q31[b + ((row)*count)]);                                 \
-    im[to] = gr_multiply_high(y, twiddles_q31[a + ((row)*count)]) -                                \
-             gr_multiply_high(x, twiddles_q31[b + ((row)*count)])
-        ROTATE(b, even_gap_re + odd_gap_im, even_gap_im - odd_gap_re, 0U);
-        ROTATE(c, even_sum_re - odd_sum_re, even_sum_im - odd_sum_im, 2U);
-        ROTATE(d, even_gap_re - odd_gap_im, even_gap_im + odd_gap_re, 4U);
-    }
-}
-
-/* The result is 1/8 of the transform, in digit-reversed order. */
-static void transform(const int32_t *twiddles_q31, int32_t *restrict re, int32_t *restrict im) {
-    butterflies(re, im, twiddles_q31, 64U);
-    for (size_t at = 0U; at < GR_FFT_POINTS; at += 64U) {
-        butterflies(&re[at], &im[at], &twiddles_q31[384], 16U);
-    }
-    for (size_t at = 0U; at < GR_FFT_POINTS; at += 16U) {
-        butterflies(&re[at], &im[at], &twiddles_q31[480], 4U);
-    }
+/* The stage with no twiddles. The result is 1/8 of the transform, in digit-reversed order. */
+static void last_stage(int32_t *restrict re, int32_t *restrict im) {
     for (size_t at = 0U; at < GR_FFT_POINTS; at += 4U) {
         const int32_t even_sum_re = re[at] + re[at + 2U];
         const int32_t even_sum_im = im[at] + im[at + 2U];
@@ -112,11 +77,13 @@ static void bin_powers(const gr_frontend_tables *tables, gr_frontend_scratch *sc
     scratch->power[half] = power_of(re[middle], im[middle]);
 }
 
-void gr_log_mel(const gr_frontend_tables *tables, const int16_t *samples,
-                gr_frontend_scratch *scratch, int16_t *log_mel_q8) {
+void gr_log_mel(const gr_frontend *frontend, int16_t *log_mel_q8) {
+    const gr_frontend_tables *tables = frontend->tables;
+    gr_frontend_scratch *scratch = frontend->scratch;
     const int32_t shift =
-        load_window(tables->window_q14, samples, scratch->real, scratch->imaginary);
-    transform(tables->stage_twiddles_q31, scratch->real, scratch->imaginary);
+        load_window(tables->window_q14, frontend->samples, scratch->real, scratch->imaginary);
+    frontend->kernels->fft_stages(scratch->real, scratch->imaginary, tables->stage_twiddles_q31);
+    last_stage(scratch->real, scratch->imaginary);
     bin_powers(tables, scratch);
 
     /* Undoes the window's Q14, the shift, the transform's 1/8, POWER_SHIFT and the weights' Q12. */

@@ -14,6 +14,14 @@ void *memcpy(void *to, const void *from, size_t bytes);
 void *memset(void *to, int value, size_t bytes);
 #endif
 
+#if defined(__GNUC__)
+#define GR_INLINE inline __attribute__((always_inline))
+#define GR_UNROLL _Pragma("GCC unroll 4")
+#else
+#define GR_INLINE inline
+#define GR_UNROLL
+#endif
+
 /* A cost is a negative natural logarithm of a probability, in 1/64. */
 #define GR_NAT 64
 
@@ -55,8 +63,8 @@ static inline int32_t gr_bit_length(uint32_t value) {
 static inline int32_t gr_log2_q8(uint64_t value) {
     const uint32_t high = (uint32_t)(value >> 32);
     const int32_t dropped = gr_bit_length(high);
-    const uint32_t top = (uint32_t)(value >> dropped) | ((value == 0U) ? 1U : 0U);
-    const int32_t length = gr_bit_length(top);
+    const uint32_t top = (uint32_t)(value >> dropped);
+    const int32_t length = gr_max(gr_bit_length(top), 1);
     const int32_t x_q15 = (int32_t)(((top << (32 - length)) >> 16) & 0x7FFFU);
     /* A cubic through log2(1 + x) at 0 and 1. */
     const int32_t slope_q15 = 46624 - ((x_q15 * (19080 - ((x_q15 * 5224) >> 15))) >> 15);

@@ -19,8 +19,10 @@ static inline int32_t odd_bytes(int32_t word) {
 
 /* Two rows with two inputs, to four sums. It needs every register, hence the assembler. */
 #define IN_REGISTER __attribute__((unused))
-__attribute__((naked, noinline)) static void two_by_two(IN_REGISTER const int8_t *rows, IN_REGISTER const int32_t *inputs,
-                                                        IN_REGISTER size_t columns, IN_REGISTER int32_t *four) {
+__attribute__((naked, noinline)) static void two_by_two(IN_REGISTER const int8_t *rows,
+                                                        IN_REGISTER const int32_t *inputs,
+                                                        IN_REGISTER size_t columns,
+                                                        IN_REGISTER int32_t *four) {
     __asm__("push {r3-r11, lr}\n"
             "add r3, r0, r2\n" /* the second row, and the end of the first */
             "mov r2, r3\n"
@@ -87,8 +89,9 @@ static void depthwise(const gr_layer *layer, const int8_t *frames, int32_t *sums
 }
 
 const gr_kernels *gr_native_kernels(void) {
-    static const gr_kernels kernels = {multiply, depthwise, gr_plain_narrow, gr_plain_accumulate,
-                                       gr_plain_normalise};
+    static const gr_kernels kernels = {multiply,           depthwise,
+                                       gr_plain_narrow,    gr_plain_accumulate,
+                                       gr_plain_normalise, gr_plain_fft_stages};
     return &kernels;
 }
 #endif

@@ -84,8 +84,26 @@ AVX2 static void normalise(const int16_t *stream, uint32_t width, uint32_t devia
     gr_plain_normalise(stream, width, deviation, out);
 }
 
+typedef int32_t four_lanes __attribute__((vector_size(16), aligned(4), may_alias));
+
+AVX2 static inline four_lanes multiply_high(four_lanes a, four_lanes b) {
+    const __m128i even = _mm_mul_epi32((__m128i)a, (__m128i)b);
+    const __m128i odd =
+        _mm_mul_epi32(_mm_srli_epi64((__m128i)a, 32), _mm_srli_epi64((__m128i)b, 32));
+    return (four_lanes)_mm_blend_epi32(_mm_srli_epi64(even, 32), odd, 0xA);
+}
+
+#define FFT_TARGET AVX2
+#define LANES 4U
+#define LANES_TYPE four_lanes
+#define LOAD(pointer) (*(const four_lanes *)(pointer))
+#define STORE(pointer, value) (*(four_lanes *)(pointer) = (value))
+#define MULTIPLY_HIGH multiply_high
+#include "kernels/butterflies.h"
+
 const gr_kernels *gr_native_kernels(void) {
-    static const gr_kernels kernels = {multiply, depthwise, narrow, accumulate, normalise};
+    static const gr_kernels kernels = {multiply,   depthwise, narrow,
+                                       accumulate, normalise, fft_stages};
     return __builtin_cpu_supports("avx2") ? &kernels : gr_plain_kernels();
 }
 #endif

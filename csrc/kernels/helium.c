@@ -4,16 +4,16 @@
 #ifdef GR_KERNELS_HELIUM
 #include <arm_mve.h>
 
-static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *second,
-                     int32_t *sums) {
+static GR_INLINE void multiply_by(size_t columns, const gr_layer *layer, const int8_t *first,
+                                  const int8_t *second, int32_t *sums) {
     const size_t rows = layer->rows;
-    const size_t columns = layer->columns;
     const int8_t *upper = layer->weights;
     for (size_t row = 0U; row < rows; row += 2U) {
         const int8_t *lower = &upper[columns];
         int32_t four[4] = {0, 0, 0, 0};
+        GR_UNROLL
         for (size_t start = 0U; start < columns; start += GR_COLUMN_MULTIPLE) {
-#pragma GCC unroll 4
+            GR_UNROLL
             for (size_t i = 0U; i < GR_COLUMN_MULTIPLE; i += 16U) {
                 const int8x16_t a = vldrbq_s8(&first[start + i]);
                 const int8x16_t b = vldrbq_s8(&second[start + i]);
@@ -33,6 +33,18 @@ static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *s
     }
 }
 
+/* For the usual widths the loop unrolls whole, and a row's weights are at fixed offsets. */
+static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *second,
+                     int32_t *sums) {
+    if (layer->columns == 128U) {
+        multiply_by(128U, layer, first, second, sums);
+    } else if (layer->columns == 256U) {
+        multiply_by(256U, layer, first, second, sums);
+    } else {
+        multiply_by(layer->columns, layer, first, second, sums);
+    }
+}
+
 static void depthwise(const gr_layer *layer, const int8_t *frames, int32_t *sums) {
     const size_t rows = layer->rows;
     const size_t size = rows * layer->columns;
@@ -40,13 +52,13 @@ static void depthwise(const gr_layer *layer, const int8_t *frames, int32_t *sums
     for (size_t row = 0U; row < rows; row += 16U) {
         int32x4_t totals[4] = {vdupq_n_s32(0), vdupq_n_s32(0), vdupq_n_s32(0), vdupq_n_s32(0)};
         for (size_t at = row; at < size; at += rows) {
-#pragma GCC unroll 4
+            GR_UNROLL
             for (size_t i = 0U; i < 4U; i++) {
                 totals[i] = vaddq_s32(totals[i], vmulq_s32(vldrbq_s32(&weights[at + (4U * i)]),
                                                            vldrbq_s32(&frames[at + (4U * i)])));
             }
         }
-#pragma GCC unroll 4
+        GR_UNROLL
         for (size_t i = 0U; i < 4U; i++) {
             vstrwq_s32(&sums[row + (4U * i)], totals[i]);
         }
@@ -75,8 +87,17 @@ static void accumulate(const gr_layer *layer, const int32_t *sums, int16_t *stre
     }
 }
 
+#define FFT_TARGET
+#define LANES 4U
+#define LANES_TYPE int32x4_t
+#define LOAD vldrwq_s32
+#define STORE vstrwq_s32
+#define MULTIPLY_HIGH vmulhq_s32
+#include "kernels/butterflies.h"
+
 const gr_kernels *gr_native_kernels(void) {
-    static const gr_kernels kernels = {multiply, depthwise, narrow, accumulate, gr_plain_normalise};
+    static const gr_kernels kernels = {multiply,   depthwise,          narrow,
+                                       accumulate, gr_plain_normalise, fft_stages};
     return &kernels;
 }
 #endif

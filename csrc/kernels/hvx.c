@@ -65,8 +65,9 @@ static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *s
 }
 
 const gr_kernels *gr_native_kernels(void) {
-    static const gr_kernels kernels = {multiply, gr_plain_depthwise, gr_plain_narrow,
-                                       gr_plain_accumulate, gr_plain_normalise};
+    static const gr_kernels kernels = {multiply,           gr_plain_depthwise,
+                                       gr_plain_narrow,    gr_plain_accumulate,
+                                       gr_plain_normalise, gr_plain_fft_stages};
     return &kernels;
 }
 #endif

@@ -1,4 +1,4 @@
-/* The network's inner loops: the only code that differs between processors. Every set gives the
+/* The inner loops: the only code that differs between processors. Every set gives the
  * same bits as the plain one. */
 #ifndef GR_KERNELS_H
 #define GR_KERNELS_H
@@ -11,6 +11,7 @@
 #define GR_COLUMN_MULTIPLE 64U
 #define GR_MAX_COLUMNS 512U
 #define GR_MAX_TAPS 15U
+#define GR_FFT_POINTS 256U /* complex points: a 512-point real transform */
 
 /* A row's output is (sum + bias) * multiplier / 2^32. Weights and inputs are -127 to 127, and all
  * arrays start at a multiple of 4. */
@@ -34,6 +35,9 @@ typedef struct {
     void (*accumulate)(const gr_layer *layer, const int32_t *sums, int16_t *stream);
     /* Removes the mean and scales to a standard deviation of `deviation` (1 to 127). */
     void (*normalise)(const int16_t *stream, uint32_t width, uint32_t deviation, int8_t *out);
+    /* The first three radix-4 stages of the FFT, decimating in frequency. Each halves its result.
+     */
+    void (*fft_stages)(int32_t *real, int32_t *imaginary, const int32_t *twiddles_q31);
 } gr_kernels;
 
 const gr_kernels *gr_plain_kernels(void);

@@ -29,7 +29,7 @@ static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *s
         for (size_t at = 0U; at < columns; at += 16U) {
             const int8x16_t a = vld1q_s8(&first[at]);
             const int8x16_t b = vld1q_s8(&second[at]);
-#pragma GCC unroll 4
+            GR_UNROLL
             for (size_t i = 0U; i < 4U; i++) {
                 const int8x16_t weight = vld1q_s8(&weights[(i * columns) + at]);
                 of_first[i] = add_products(of_first[i], weight, a);
@@ -41,9 +41,19 @@ static void multiply(const gr_layer *layer, const int8_t *first, const int8_t *s
     }
 }
 
+/* The instruction doubles the product, which the FFT's values leave room for. */
+#define MULTIPLY_HIGH(a, b) (vqdmulhq_s32(a, b) >> 1)
+#define FFT_TARGET
+#define LANES 4U
+#define LANES_TYPE int32x4_t
+#define LOAD vld1q_s32
+#define STORE vst1q_s32
+#include "kernels/butterflies.h"
+
 const gr_kernels *gr_native_kernels(void) {
-    static const gr_kernels kernels = {multiply, gr_plain_depthwise, gr_plain_narrow,
-                                       gr_plain_accumulate, gr_plain_normalise};
+    static const gr_kernels kernels = {multiply,           gr_plain_depthwise,
+                                       gr_plain_narrow,    gr_plain_accumulate,
+                                       gr_plain_normalise, fft_stages};
     return &kernels;
 }
 #endif

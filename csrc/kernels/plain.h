@@ -4,6 +4,8 @@
 
 #include "kernels/kernels.h"
 
+void gr_plain_fft_stages(int32_t *real, int32_t *imaginary, const int32_t *twiddles_q31);
+
 /* The sum wraps round, so that no image can cause an overflow. */
 static inline int32_t gr_output_of(int32_t sum, int32_t bias, int32_t multiplier_q32) {
     return gr_multiply_high((int32_t)((uint32_t)sum + (uint32_t)bias), multiplier_q32);
@@ -78,9 +80,10 @@ typedef struct {
 /* `width` is a power of two, and at most 512. */
 static inline gr_scaling gr_scaling_of(int32_t sum, int64_t squares, uint32_t width,
                                        uint32_t deviation) {
-    const int32_t mean = sum / (int32_t)width;
+    const int32_t bits = gr_bit_length(width >> 1);
+    const int32_t mean = sum >> bits;
     const int64_t spread = squares - ((int64_t)mean * ((2 * sum) - (mean * (int32_t)width)));
-    const uint32_t variance = (uint32_t)(((uint64_t)spread * (65536U / width)) >> 16);
+    const uint32_t variance = (uint32_t)((uint64_t)spread >> bits);
     /* The root has two fractional bits where there is room for them. */
     const uint32_t root_q2 =
         (variance < (1UL << 28)) ? gr_sqrt(variance << 4) : (gr_sqrt(variance) << 2);

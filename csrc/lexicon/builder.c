@@ -33,6 +33,7 @@ struct gr_builder {
     } by_first[GR_MAX_GRAPHEMES + 1U];
     uint32_t first_low; /* the range of first graphemes in hand */
     uint32_t first_high;
+    uint8_t *firsts; /* by row: a bit for each first grapheme of its forms; see first_bit */
     uint8_t *work;
     uint32_t work_size;
     uint32_t record_bytes;
@@ -54,16 +55,18 @@ gr_status gr_builder_init(gr_builder **builder, void *buffer, size_t size, const
     }
     *builder = NULL;
     gr_arena arena = gr_arena_at(buffer);
-    if (size < (arena.used + sizeof(gr_builder) + sizeof(gr_alphabet))) {
+    if (size < (arena.used + sizeof(gr_builder) + sizeof(gr_alphabet) + names->count)) {
         return GR_ERROR_MEMORY;
     }
     gr_builder *self = gr_arena_take(&arena, sizeof *self);
     (void)memset(self, 0, sizeof *self);
+    self->firsts = gr_arena_take(&arena, names->count);
     const size_t rest = size - arena.used;
     self->names = *names;
     self->work = gr_arena_take(&arena, 0U);
     self->work_size = (uint32_t)((rest < (size_t)INT32_MAX) ? rest : (size_t)INT32_MAX) & ~3U;
     self->first_low = GR_MAX_GRAPHEMES + 1U;
+    self->first_high = self->first_low;
     self->writer.language = &self->language;
     self->writer.row_bytes = (uint32_t)(gr_bit_length(names->count) + 2 + 7) / 8U;
     self->writer.end = &self->work[self->work_size];
@@ -81,6 +84,12 @@ static uint32_t prior_of(const gr_builder *self) {
     return (uint32_t)gr_clamp(((below_q8 * FLATTENING_Q12) + 2048) >> 12, 0, MAX_PRIOR);
 }
 
+/* Neighbouring graphemes share one of eight bits. */
+static uint32_t first_bit(const gr_builder *self, uint32_t first) {
+    const uint32_t contexts = self->language.alphabet->grapheme_count + 1U;
+    return 1U << gr_min((int32_t)((first * 8U) / contexts), 7);
+}
+
 static void take_form(void *context, const gr_text *labels, uint32_t penalty) {
     gr_builder *self = context;
     const uint32_t first = labels->codes[0];
@@ -91,6 +100,7 @@ static void take_form(void *context, const gr_text *labels, uint32_t penalty) {
     gr_display_encode(self->language.alphabet, labels, written, &self->display);
     const uint32_t size = (uint32_t)sizeof(gr_record) + labels->length + self->display.length;
     if (self->phase == COUNTING) {
+        self->firsts[self->at] |= (uint8_t)first_bit(self, first);
         self->by_first[first].count++;
         self->by_first[first].bytes += size;
     } else if ((self->sort.count == self->record_count) ||
@@ -117,7 +127,15 @@ static void take_form(void *context, const gr_text *labels, uint32_t penalty) {
 /* Returns whether all names have been read. */
 static bool read_names(gr_builder *self) {
     const gr_names *names = &self->names;
+    const uint32_t in_range =
+        (2U * first_bit(self, self->first_high - 1U)) - first_bit(self, self->first_low);
     for (uint32_t i = 0U; (i < NAMES_A_STEP) && (self->at < names->count); i++) {
+        if (self->phase == COUNTING) {
+            self->firsts[self->at] = 0U;
+        } else if ((self->firsts[self->at] & in_range) == 0U) {
+            self->at++;
+            continue;
+        }
         self->name = (gr_name){NULL, 0U, NULL, 0U, 0U};
         names->get(names->context, self->at, &self->name);
         const gr_status status = gr_spoken_forms(&self->language, &self->name, take_form, self);

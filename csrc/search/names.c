@@ -13,7 +13,7 @@
 static inline void follow(const gr_tree *tree, gr_state from, int32_t cost, gr_arc *arc) {
     arc->to = from;
     arc->cost = (int16_t)cost;
-    arc->label = (uint8_t)gr_tree_label(tree, &arc->to.position);
+    arc->label = (uint16_t)gr_tree_label(tree, &arc->to.position);
     arc->to.history |= (arc->label == GR_LABEL_END) ? ENDED : 0U;
 }
 
@@ -55,7 +55,7 @@ static uint32_t arcs_from(const void *graph, gr_state state, gr_arc *arcs) {
 }
 
 void gr_name_graph_start(const gr_name_graph *names, gr_viterbi *search) {
-    search->graph = (gr_graph){arcs_from, names};
+    search->graph = (gr_graph){arcs_from, names, false};
     gr_viterbi_reset(search);
     for (uint32_t list = 0U; list < names->count; list++) {
         gr_viterbi_add_start(search, (gr_state){0U, list << LIST_SHIFT});
@@ -128,7 +128,7 @@ static void offer_entries(const gr_name_graph *names, const gr_token *token, ran
 
 const gr_result *gr_name_graph_results(const gr_name_graph *names, gr_viterbi *search,
                                        uint32_t *count) {
-    ranking best = {(void *)search->spare, 0U};
+    ranking best = {(void *)search->movers, 0U};
     for (size_t i = 0U; i < search->count; i++) {
         if (gr_token_is_final(search, &search->tokens[i])) {
             offer_entries(names, &search->tokens[i], &best);

@@ -20,7 +20,7 @@ typedef struct {
 /* Resets the search to the roots of the lists. */
 void gr_name_graph_start(const gr_name_graph *names, gr_viterbi *search);
 
-/* The best entries, GR_MAX_RESULTS at most. They lie in the search's spare tokens. */
+/* The best entries, GR_MAX_RESULTS at most. They lie in the search's scratch. */
 const gr_result *gr_name_graph_results(const gr_name_graph *names, gr_viterbi *search,
                                        uint32_t *count);
 

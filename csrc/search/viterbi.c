@@ -1,6 +1,10 @@
+/* A frame has two halves. First every token stays, in its unit or the blank, and those that could
+ * afford their next grapheme are noted as movers. That shows how the costs lie, so the limit is
+ * known before the dear half, in which the movers follow the graph's arcs. */
 #include "search/viterbi.h"
 
 #define BUCKETS 128
+#define TOKENS_A_MOVER 3U /* a guess, to leave room for them */
 /* After the cap on tokens has narrowed the beam, it widens by this much in each frame. */
 #define WIDENING (2 * GR_NAT)
 #define UNHEARD_GRAPHEME (3 * GR_NAT)
@@ -10,29 +14,36 @@
 typedef struct {
     gr_viterbi *search;
     const gr_costs *costs;
-    gr_token *tokens;
-    uint32_t count;
-    int32_t best;
+    int16_t entry_costs[GR_LABEL_END + 1U]; /* the least that it can cost to move on, by label */
+    uint32_t mover_count;                   /* a mover's costs include its entry cost */
+    int32_t best_mover;
+    int32_t mover_limit;
+    int32_t best; /* of the tokens */
     int32_t limit;
 } frame;
 
+typedef struct {
+    int32_t least;
+    int32_t limit;
+    int32_t shift;
+    uint32_t counts[BUCKETS];
+} histogram;
+
 void gr_viterbi_init(gr_viterbi *search, const gr_config *config, gr_arena *arena) {
-    search->max_tokens = config->max_tokens;
-    search->capacity = config->max_tokens + (config->max_tokens / 2U);
+    search->capacity = config->max_tokens;
+    search->mover_capacity = (config->max_tokens / 5U) + (2U * GR_MAX_LISTS);
     search->beam = (int32_t)config->beam * GR_NAT;
-    search->slot_bits = (uint32_t)gr_bit_length((2U * search->capacity) - 1U);
-    /* gr_results needs this much room in the spare tokens. */
-    const size_t bytes = (size_t)gr_max((int32_t)(search->capacity * sizeof(gr_token)),
-                                        (int32_t)(GR_MAX_RESULTS * sizeof(gr_result)));
-    search->tokens = gr_arena_take(arena, bytes);
-    search->spare = gr_arena_take(arena, bytes);
+    search->slot_bits = (uint32_t)gr_bit_length(search->capacity + (search->capacity / 2U));
+    search->tokens = gr_arena_take(arena, search->capacity * sizeof(gr_token));
+    search->movers =
+        gr_arena_take(arena, (size_t)gr_max((int32_t)(search->mover_capacity * sizeof(gr_token)),
+                                            (int32_t)(GR_MAX_RESULTS * sizeof(gr_result))));
     search->slots = gr_arena_take(arena, sizeof(uint16_t) << search->slot_bits);
     search->arcs = gr_arena_take(arena, sizeof(gr_arc) * 2U * GR_MAX_ARCS);
 }
 
 void gr_viterbi_reset(gr_viterbi *search) {
     search->count = 0U;
-    search->best_index = 0U;
     search->best = 0;
     search->cutoff = search->beam;
     search->width = search->beam;
@@ -44,179 +55,264 @@ void gr_viterbi_add_start(gr_viterbi *search, gr_state state) {
     search->count++;
 }
 
+static void histogram_start(histogram *costs, int32_t least, int32_t limit) {
+    costs->least = least;
+    costs->limit = limit;
+    costs->shift = gr_bit_length((uint32_t)gr_max(limit - least, 0) / (uint32_t)BUCKETS);
+    (void)memset(costs->counts, 0, sizeof costs->counts);
+}
+
+static void histogram_add(histogram *restrict costs, const gr_token *restrict tokens, size_t count,
+                          uint32_t weight) {
+    const int32_t least = costs->least;
+    const int32_t limit = costs->limit;
+    const int32_t shift = costs->shift;
+    for (const gr_token *token = tokens; token < &tokens[count]; token++) {
+        const int32_t cost = gr_token_cost(token);
+        if (cost < limit) {
+            costs->counts[(cost - least) >> shift] += weight;
+        }
+    }
+}
+
+/* The limit that at most `most` are below, near ties for the best apart. */
+static int32_t histogram_limit(const histogram *costs, uint32_t most) {
+    uint32_t below = costs->counts[0];
+    for (int32_t bucket = 1; bucket < BUCKETS; bucket++) {
+        below += costs->counts[bucket];
+        if (below > most) {
+            return gr_min(costs->least + (bucket << costs->shift), costs->limit);
+        }
+    }
+    return costs->limit;
+}
+
+/* Keeps up to `most` tokens below the limit, and one with the best cost in any case. Returns
+ * how many are left. */
+static uint32_t compact(gr_token *tokens, size_t count, int32_t best, int32_t limit, size_t most) {
+    gr_token *kept = tokens;
+    const gr_token *token = tokens;
+    const gr_token *end = &tokens[count];
+    const int32_t above_best = gr_max(limit, best + 1);
+    for (; (token < end) && (kept < &tokens[most]); token++) {
+        if (gr_token_cost(token) < above_best) {
+            *kept = *token;
+            kept++;
+        }
+    }
+    while ((token < end) && (gr_token_cost(token) != best)) {
+        token++;
+    }
+    if (token < end) {
+        *kept = *token;
+        kept++;
+    }
+    return (uint32_t)(kept - tokens);
+}
+
+/* Drops the worst third of a full array, by lowering its limit. */
+static uint32_t thin_out(gr_token *tokens, uint32_t count, int32_t best, int32_t *limit) {
+    const uint32_t most = count - (count / 3U);
+    histogram costs;
+    histogram_start(&costs, best, *limit);
+    histogram_add(&costs, tokens, count, 1U);
+    *limit = histogram_limit(&costs, most);
+    return compact(tokens, count, best, *limit, most);
+}
+
+static uint32_t said_by(uint32_t sound) {
+    return (sound >> 8) & 0xFFU;
+}
+
+static void note_mover(frame *next, const gr_token *token, int32_t cost, int32_t from_blank) {
+    gr_viterbi *search = next->search;
+    search->movers[next->mover_count] =
+        (gr_token){token->state, token->sound, (int16_t)cost, (int16_t)gr_min(from_blank, GR_DEAD)};
+    next->mover_count++;
+    next->best_mover = gr_min(next->best_mover, cost);
+    if (next->mover_count == search->mover_capacity) {
+        next->mover_count =
+            thin_out(search->movers, next->mover_count, next->best_mover, &next->mover_limit);
+    }
+}
+
+static void stay(frame *next) {
+    gr_viterbi *search = next->search;
+    const int16_t *unit_costs = next->costs->units;
+    const int32_t base = search->best;
+    const int32_t cutoff = search->cutoff;
+    const int32_t limit = next->limit;
+    const int32_t to_blank = unit_costs[GR_BLANK] - base;
+    const gr_token *end = &search->tokens[search->count];
+    gr_token *kept = search->tokens;
+    int32_t best = next->best;
+    for (const gr_token *token = search->tokens; token < end; token++) {
+        const int32_t either = gr_token_cost(token);
+        if (either < cutoff) {
+            const uint32_t sound = token->sound;
+            const int32_t entry = next->entry_costs[sound & 0xFFU] - base;
+            if ((either + entry) < next->mover_limit) {
+                note_mover(next, token, either + entry, token->in_blank + entry);
+            }
+            const int32_t in_unit = (token->in_unit - base) + unit_costs[sound >> 16];
+            const int32_t cost = gr_min(in_unit, either + to_blank);
+            if (cost < limit) {
+                best = gr_min(best, cost);
+                *kept = (gr_token){token->state, sound,
+                                   (int16_t)((in_unit < limit) ? in_unit : GR_DEAD),
+                                   (int16_t)(either + to_blank)};
+                kept++;
+            }
+        }
+    }
+    search->count = (uint32_t)(kept - search->tokens);
+    next->best = best;
+}
+
+/* Lowers the limit until the tokens and the movers' likely offspring fit. */
+static void plan(frame *next) {
+    gr_viterbi *search = next->search;
+    const int32_t least = gr_min(next->best, next->best_mover);
+    const uint32_t most = search->capacity - (search->capacity / 8U);
+    next->limit = gr_min(next->limit, next->best + search->width);
+    if ((search->count + (TOKENS_A_MOVER * next->mover_count)) > most) {
+        histogram costs;
+        histogram_start(&costs, least, next->limit);
+        histogram_add(&costs, search->tokens, search->count, 1U);
+        histogram_add(&costs, search->movers, next->mover_count, TOKENS_A_MOVER);
+        next->limit = histogram_limit(&costs, most);
+        search->count = compact(search->tokens, search->count, next->best, next->limit, most);
+    }
+}
+
 /* The slot that holds this token, or the empty one where it belongs. */
-static inline uint16_t *slot_of(const frame *next, gr_state state, uint32_t sound) {
-    const gr_viterbi *search = next->search;
-    const uint32_t mask = (1U << search->slot_bits) - 1U;
-    uint32_t at = (((state.position + (state.history << 7)) ^ sound) * 2654435761U) >>
-                  (32U - search->slot_bits);
-    while (search->slots[at] != 0U) {
-        const gr_token *token = &next->tokens[search->slots[at] - 1U];
+static GR_INLINE uint16_t *slot_of(const gr_viterbi *search, gr_state state, uint32_t sound) {
+    const uint32_t shift = 32U - search->slot_bits;
+    uint32_t hash = (state.position + (state.history << 7) + sound) * 2654435761U;
+    for (;; hash += 1U << shift) {
+        uint16_t *slot = &search->slots[hash >> shift];
+        if (*slot == 0U) {
+            return slot;
+        }
+        const gr_token *token = &search->tokens[*slot - 1U];
         if ((token->state.position == state.position) && (token->sound == sound) &&
             (token->state.history == state.history)) {
-            break;
-        }
-        at = (at + 1U) & mask;
-    }
-    return &search->slots[at];
-}
-
-/* Lowers the limit until at most `most` tokens are below it, ties for the best apart. */
-static void tighten(frame *next, uint32_t most) {
-    const int32_t span = next->limit - next->best;
-    const int32_t shift = gr_bit_length((uint32_t)(span - 1) / (uint32_t)BUCKETS);
-    uint16_t counts[BUCKETS] = {0};
-    for (size_t i = 0U; i < next->count; i++) {
-        const int32_t above = gr_token_cost(&next->tokens[i]) - next->best;
-        if (above < span) {
-            counts[above >> shift]++;
-        }
-    }
-    uint32_t below = counts[0];
-    for (int32_t bucket = 1; bucket < BUCKETS; bucket++) {
-        below += counts[bucket];
-        if (below > most) {
-            next->limit = next->best + (bucket << shift);
-            return;
+            return slot;
         }
     }
 }
 
-static void clear_slots(const gr_viterbi *search) {
+/* Only tokens in a unit that some mover can afford need to be found again. */
+static void fill_slots(const frame *next) {
+    const gr_viterbi *search = next->search;
+    const int16_t *unit_costs = next->costs->units;
+    const int32_t limit = next->limit;
     (void)memset(search->slots, 0, sizeof(uint16_t) << search->slot_bits);
-}
-
-static void make_room(frame *next) {
-    const uint32_t most = next->search->max_tokens;
-    const uint32_t count = next->count;
-    tighten(next, most);
-    clear_slots(next->search);
-    next->count = 0U;
-    for (size_t i = 0U; i < count; i++) {
-        const gr_token token = next->tokens[i];
-        const int32_t cost = gr_token_cost(&token);
-        /* Of too many near ties, the first ones and the best stay. */
-        if ((cost < next->limit) &&
-            ((next->count < most) || ((next->count == most) && (cost == next->best)))) {
-            next->tokens[next->count] = token;
-            next->count++;
-            *slot_of(next, token.state, token.sound) = (uint16_t)next->count;
+    for (size_t i = 0U; i < search->count; i++) {
+        const gr_token *token = &search->tokens[i];
+        if (unit_costs[token->sound >> 16] < limit) {
+            *slot_of(search, token->state, token->sound) = (uint16_t)(i + 1U);
         }
     }
 }
 
-/* At least one of the two costs is below the limit, and neither above GR_DEAD. */
-static inline void reach(frame *next, gr_state state, uint32_t sound, int32_t in_unit,
-                         int32_t in_blank) {
-    if (next->count == next->search->capacity) {
-        make_room(next);
-    }
-    uint16_t *slot = slot_of(next, state, sound);
-    if (*slot == 0U) {
-        next->tokens[next->count] = (gr_token){state, sound, (int16_t)in_unit, (int16_t)in_blank};
-        next->count++;
-        *slot = (uint16_t)next->count;
-    } else {
-        gr_token *token = &next->tokens[*slot - 1U];
-        token->in_unit = (int16_t)gr_min(token->in_unit, in_unit);
-        token->in_blank = (int16_t)gr_min(token->in_blank, in_blank);
-    }
-    const int32_t cost = gr_min(in_unit, in_blank);
+static GR_INLINE void reach(frame *next, gr_state state, uint32_t sound, int32_t cost) {
+    gr_viterbi *search = next->search;
     if (cost < next->best) {
         next->best = cost;
-        next->limit = gr_min(next->limit, cost + next->search->width);
+        next->limit = gr_min(next->limit, cost + search->width);
+    }
+    uint16_t *slot = slot_of(search, state, sound);
+    if (*slot != 0U) {
+        gr_token *token = &search->tokens[*slot - 1U];
+        token->in_unit = (int16_t)gr_min(token->in_unit, cost);
+        return;
+    }
+    search->tokens[search->count] = (gr_token){state, sound, (int16_t)cost, GR_DEAD};
+    search->count++;
+    *slot = (uint16_t)search->count;
+    if (search->count == search->capacity) {
+        search->count = thin_out(search->tokens, search->count, next->best, &next->limit);
+        fill_slots(next);
     }
 }
 
 /* Enters the units of `grapheme`, one for each label that can follow it. */
 static void enter(frame *next, gr_state state, uint32_t left, uint32_t grapheme, int32_t cost) {
     const gr_viterbi *search = next->search;
+    const gr_arc *end =
+        &search->arcs[search->graph.arcs_from(search->graph.graph, state, search->arcs)];
     const gr_units *units = search->units;
     const uint8_t *row = gr_units_row(units, left, grapheme);
-    const uint32_t first_unit = units->first_units[grapheme];
-    const uint32_t count = search->graph.arcs_from(search->graph.graph, state, search->arcs);
-    for (size_t i = 0U; i < count; i++) {
-        const gr_arc *arc = &search->arcs[i];
+    const int16_t *unit_costs = &next->costs->units[units->first_units[grapheme]];
+    const uint32_t sound = ((uint32_t)units->first_units[grapheme] << 16) | (grapheme << 8);
+    for (const gr_arc *arc = search->arcs; arc < end; arc++) {
         const uint32_t right = (arc->label == GR_LABEL_END) ? GR_LABEL_SPACE : arc->label;
         if (right < units->contexts) {
-            const uint32_t unit = first_unit + row[right];
-            const int32_t total = cost + arc->cost + next->costs->units[unit];
+            const uint32_t unit = row[right];
+            const int32_t total = cost + arc->cost + unit_costs[unit];
             if (total < next->limit) {
-                reach(next, arc->to, (unit << 16) | (grapheme << 8) | arc->label, total, GR_DEAD);
+                reach(next, arc->to, sound + (unit << 16) + arc->label, total);
             }
         }
     }
 }
 
-static inline void pass_on(frame *next, const gr_token *token) {
+/* The same grapheme twice needs a blank between. */
+static void move(frame *next, const gr_token *mover) {
     const gr_viterbi *search = next->search;
-    const gr_costs *costs = next->costs;
-    const int32_t from_unit = token->in_unit - search->best;
-    const int32_t from_blank = token->in_blank - search->best;
-    const int32_t from_either = gr_min(from_unit, from_blank);
-    const uint32_t said = (token->sound >> 8) & 0xFFU;
-    const uint32_t label = token->sound & 0xFFU;
-
-    int32_t in_unit = from_unit + costs->units[token->sound >> 16];
-    in_unit = (in_unit < next->limit) ? in_unit : GR_DEAD;
-    const int32_t in_blank = from_either + costs->units[GR_BLANK];
-    if (gr_min(in_unit, in_blank) < next->limit) {
-        reach(next, token->state, token->sound, in_unit, in_blank);
-    }
-
-    /* The same grapheme twice needs a blank between. Most tokens stop at the cheap test here,
-     * without touching the graph. */
+    const uint32_t said = said_by(mover->sound);
+    const uint32_t label = mover->sound & 0xFFU;
+    const int32_t from_either = mover->in_unit - next->entry_costs[label];
+    const int32_t from_blank = mover->in_blank - next->entry_costs[label];
     if ((label != GR_LABEL_SPACE) && (label != GR_LABEL_END)) {
-        const int32_t cost = (label == said) ? from_blank : from_either;
-        if ((cost + costs->best_unit[label]) < next->limit) {
-            enter(next, token->state, said, label, cost);
-        }
+        enter(next, mover->state, said, label, (label == said) ? from_blank : from_either);
         return;
     }
+    /* The edge of a word is not said, so the move goes one arc further. */
     gr_arc *firsts = &search->arcs[GR_MAX_ARCS];
-    const uint32_t count = search->graph.arcs_from(search->graph.graph, token->state, firsts);
+    const uint32_t count = search->graph.arcs_from(search->graph.graph, mover->state, firsts);
     for (size_t i = 0U; i < count; i++) {
         const uint32_t first = firsts[i].label;
         const int32_t cost = ((first == said) ? from_blank : from_either) + firsts[i].cost;
         if (((first - 1U) < (search->units->contexts - 1U)) &&
-            ((cost + costs->best_unit[first]) < next->limit)) {
+            ((cost + next->entry_costs[first]) < next->limit)) {
             enter(next, firsts[i].to, GR_LABEL_SPACE, first, cost);
         }
     }
 }
 
-void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
-    if (search->count == 0U) {
-        return;
+static void set_entry_costs(frame *next) {
+    int16_t least = GR_MAX_UNIT_COST;
+    for (size_t label = 1U; label < next->search->units->contexts; label++) {
+        next->entry_costs[label] = next->costs->best_unit[label];
+        least = (int16_t)gr_min(least, next->entry_costs[label]);
     }
+    next->entry_costs[GR_LABEL_SPACE] = least;
+    next->entry_costs[GR_LABEL_END] =
+        (int16_t)(next->search->graph.goes_on_after_names ? least : GR_DEAD);
+}
+
+void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
     /* The best token can always go to its blank, so the new best is no worse than that. */
     const int32_t sure = costs->units[GR_BLANK];
-    frame next = {search, costs, search->spare, 0U, sure, sure + search->width};
-    clear_slots(search);
-    /* The best token goes first: it brings the limit down for all the others. */
-    const gr_token best_token = search->tokens[search->best_index];
-    search->tokens[search->best_index] = search->tokens[0];
-    search->tokens[0] = best_token;
-    for (size_t i = 0U; i < search->count; i++) {
-        if (gr_token_cost(&search->tokens[i]) < search->cutoff) {
-            pass_on(&next, &search->tokens[i]);
+    const int32_t limit = sure + search->width;
+    frame next = {search, costs, {0}, 0U, limit, limit, sure, limit};
+    set_entry_costs(&next);
+    stay(&next);
+    plan(&next);
+    if (next.best_mover < next.limit) {
+        fill_slots(&next);
+        for (size_t i = 0U; i < next.mover_count; i++) {
+            if (search->movers[i].in_unit < next.limit) {
+                move(&next, &search->movers[i]);
+            }
         }
     }
-    if (next.count > search->max_tokens) {
-        tighten(&next, search->max_tokens);
-    }
-    search->best_index = 0U;
-    while (((search->best_index + 1U) < next.count) &&
-           (gr_token_cost(&next.tokens[search->best_index]) != next.best)) {
-        search->best_index++;
-    }
     search->offset = (int32_t)((uint32_t)search->offset + (uint32_t)search->best);
-    search->spare = search->tokens;
-    search->tokens = next.tokens;
-    search->count = next.count;
     search->best = next.best;
-    search->cutoff = next.limit;
-    search->width = gr_min((next.limit - next.best) + WIDENING, search->beam);
+    search->cutoff = gr_max(next.limit, next.best + 1);
+    search->width = gr_min((search->cutoff - next.best) + WIDENING, search->beam);
 }
 
 static bool has_final_token(const gr_viterbi *search) {

@@ -19,13 +19,14 @@ typedef struct {
 typedef struct {
     gr_state to;
     int16_t cost;
-    uint8_t label;
+    uint16_t label;
 } gr_arc;
 
 typedef struct {
     /* Writes the arcs that leave a state, GR_MAX_ARCS at most. Returns how many. */
     uint32_t (*arcs_from)(const void *graph, gr_state state, gr_arc *arcs);
     const void *graph;
+    bool goes_on_after_names; /* whether arcs ever follow GR_LABEL_END */
 } gr_graph;
 
 /* A unit depends on the next label, so a token is one arc ahead of the grapheme that it says. */
@@ -39,18 +40,18 @@ typedef struct {
 typedef struct {
     const gr_units *units;
     gr_graph graph;
-    uint32_t max_tokens;
-    uint32_t capacity;
     int32_t beam;
     gr_token *tokens;
+    uint32_t capacity;
     uint32_t count;
-    uint32_t best_index;
     int32_t best;
-    int32_t cutoff;  /* tokens at or above it are dead */
-    int32_t width;   /* how far above the best the next frame looks */
-    int32_t offset;  /* what has been taken off all costs; wraps round */
-    gr_token *spare; /* `capacity` tokens; free for other uses between frames */
-    uint16_t *slots; /* a hash table of the tokens being made */
+    int32_t cutoff; /* tokens at or above it are dead */
+    int32_t width;  /* how far above the best the next frame looks */
+    int32_t offset; /* what has been taken off all costs; wraps round */
+    /* Scratch for one frame. Between frames, `movers` has room for GR_MAX_RESULTS results. */
+    gr_token *movers;
+    uint32_t mover_capacity;
+    uint16_t *slots; /* a hash table of the tokens that a mover may reach */
     uint32_t slot_bits;
     gr_arc *arcs;
 } gr_viterbi;

@@ -46,7 +46,8 @@ uint32_t board_peak_stack(void) {
 void bare_metal_start(void) {
     memcpy(data_start, data_source, (uintptr_t)data_end - (uintptr_t)data_start);
     memset(zero_start, 0, (uintptr_t)zero_end - (uintptr_t)zero_start);
-    for (volatile uint32_t *word = stack_bottom; (uintptr_t)word < ((uintptr_t)stack_top - 256U); word++) {
+    for (volatile uint32_t *word = stack_bottom; (uintptr_t)word < ((uintptr_t)stack_top - 256U);
+         word++) {
         *word = UNTOUCHED;
     }
     const uintptr_t input[] = {(uintptr_t) "bus", FOR_READING, 3U};

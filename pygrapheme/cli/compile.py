@@ -28,7 +28,9 @@ def compile_list(
     show: Annotated[bool, Option("--show", help="Print each name's spoken forms.")] = False,
     no_rules: Annotated[
         bool,
-        Option("--no-rules", help="Leave a model's spelling rules out: the device builds no lists."),
+        Option(
+            "--no-rules", help="Leave a model's spelling rules out: the device builds no lists."
+        ),
     ] = False,
     column: options.Columns = None,
     model: options.ModelName = None,
@@ -40,7 +42,9 @@ def compile_list(
         raise GraphemeError(f"{output}: this is the input; name another output with -o")
     if names.suffix == ".model":
         if output is None or output.suffix == ".lex":
-            raise GraphemeError(f"{names}: this is a model; name its copy with -o, as in -o model.c")
+            raise GraphemeError(
+                f"{names}: this is a model; name its copy with -o, as in -o model.c"
+            )
         sections = sections_of(Model(names).image)
         kept = {tag: data for tag, data in sections.items() if not (no_rules and tag == "RULE")}
         _write(pack(MODEL_MAGIC, kept), output, "the model")

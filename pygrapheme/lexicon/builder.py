@@ -123,7 +123,7 @@ def build_image(table: Table, model: Model) -> tuple[bytes, list[LeftOut]]:
 
     left_out = [
         LeftOut(table.place_of(row), table.texts[row], status_text(statuses[row]))
-        for row in np.flatnonzero(statuses)
+        for row in np.flatnonzero(statuses).tolist()
     ]
     if len(left_out) == count:
         cause = f"; {left_out[0]}" if left_out else ""

@@ -66,11 +66,13 @@ class NameList:
 
     def spoken_forms(self) -> Iterator[tuple[str, str]]:
         """Every name with each way to say it, in the order of the source and the best first."""
-        speller, labels = Speller(self.image), ffi.new("uint8_t[256]")
-        entries = entries_of(self.handle)
+        speller, entries = Speller(self.image), entries_of(self.handle)
         for handle in entries[np.lexsort((entries[:, 2], entries[:, 1])), 0].tolist():
-            count = lib.bridge_labels(self.handle, handle, labels)
-            yield self.name_at(handle), speller.written(ffi.buffer(labels, count)[:])
+            yield self.name_at(handle), speller.written(self.labels_at(handle))
+
+    def labels_at(self, handle: int) -> bytes:
+        labels = ffi.new("uint8_t[256]")
+        return bytes(ffi.buffer(labels, lib.bridge_labels(self.handle, handle, labels)))
 
     def name_at(self, handle: int) -> str:
         name = ffi.new("char[]", lib.GR_MAX_NAME_BYTES + 1)

@@ -7,7 +7,9 @@
 int32_t bridge_patches(const void *image, const int16_t *pcm, size_t count, int8_t *patches,
                        int32_t capacity) {
     gr_frontend_scratch scratch;
-    gr_frontend frontend = {.tables = gr_frontend_tables_of(image), .scratch = &scratch};
+    gr_frontend frontend = {.tables = gr_frontend_tables_of(image),
+                            .kernels = gr_native_kernels(),
+                            .scratch = &scratch};
     if (frontend.tables == NULL) {
         return -1;
     }
@@ -21,14 +23,9 @@ int32_t bridge_patches(const void *image, const int16_t *pcm, size_t count, int8
     return frames;
 }
 
-gr_status bridge_log_mel(const void *image, const int16_t *samples, int16_t *log_mel_q8) {
-    gr_frontend_scratch scratch;
-    const gr_frontend_tables *tables = gr_frontend_tables_of(image);
-    if (tables == NULL) {
-        return GR_ERROR_DAMAGED;
-    }
-    gr_log_mel(tables, samples, &scratch, log_mel_q8);
-    return GR_OK;
+void bridge_log_mel(gr_recognizer *recognizer, const int16_t *samples, int16_t *log_mel_q8) {
+    memcpy(recognizer->frontend.samples, samples, sizeof recognizer->frontend.samples);
+    gr_log_mel(&recognizer->frontend, log_mel_q8);
 }
 
 typedef struct {

@@ -10,7 +10,7 @@ int32_t bridge_patches(const void *image, const int16_t *pcm, size_t count, int8
                        int32_t capacity);
 
 /* The log-mel spectrum of the 401 samples at `samples`. */
-gr_status bridge_log_mel(const void *image, const int16_t *samples, int16_t *log_mel_q8);
+void bridge_log_mel(gr_recognizer *recognizer, const int16_t *samples, int16_t *log_mel_q8);
 
 /* Writes each spoken form as a penalty byte and its labels. `size` is the room, then the use. */
 gr_status bridge_spoken_forms(const void *image, const gr_name *name, uint8_t *forms,

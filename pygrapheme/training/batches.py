@@ -68,7 +68,7 @@ def _random_frontend(rng: Random) -> tuple[int, bytes]:
 
 def _fft_size(least: int) -> int:
     """One of few sizes, whose plans stay cached."""
-    step = 2 ** (least.bit_length() - 3)
+    step = 1 << (least.bit_length() - 3)
     return step * next(factor for factor in (5, 6, 8) if step * factor >= least)
 
 
@@ -103,10 +103,10 @@ class Batches:
             boost = np.array([max(spoken[clip.record.speaker], 10) ** -0.25 for clip in clips])
             share = seconds.sum() / 3600 if source.share is None else source.share
             weights[own] = share * boost / (boost @ np.minimum(seconds, 2.5) or 1)
-        return weights / weights.sum()
+        return np.asarray(weights / weights.sum())
 
     def _example(self, rng: Random) -> _Example:
-        clip = self.clips[min(np.searchsorted(self.cumulative, rng.random()), len(self.clips) - 1)]
+        clip = self.clips[np.searchsorted(self.cumulative, rng.random() * self.cumulative[-1])]
         start, end, words = 0, len(clip.pcm), clip.words
         if not words:
             size = min(int(rng.uniform(1.5, 3.5) * RATE), end)
@@ -196,7 +196,8 @@ class Batches:
     def draw(self, number: int) -> Iterator[Batch]:
         """BATCHES_PER_DRAW batches, each of clips of about one length."""
         rng = np.random.default_rng([self.recipe.seed, self.rank, number])
-        examples, total = [], 0
+        examples: list[_Example] = []
+        total = 0
         while total < BATCHES_PER_DRAW * self.recipe.batch_frames or len(examples) < 100:
             examples.append(self._example(rng))
             total += examples[-1].frames

@@ -31,7 +31,7 @@ class Scoring:
     grapheme_weight: float = 1.0
     context_weight: float = 0.5
     """Of the unit's probability given its grapheme. 0 makes it a monographeme model."""
-    prior_weight: float = 0.5
+    prior_weight: float = 1.0
     """How much of a unit's frequency in training is divided out."""
     blank_cost: float = 1.0
     """In nats. The network leaves out graphemes that it is unsure of, which favours short names."""

@@ -37,7 +37,7 @@ def frontend_section(hop: int = HOP, warp: Callable[[Hertz], Hertz] = lambda hz:
         for wave in (np.cos, np.sin)
     ]
     split = np.pi * np.arange(POINTS // 2) / POINTS
-    mels = np.linspace(*np.log1p(np.array([LOW_HZ, HIGH_HZ]) / 700), BANDS + 2)
+    mels = np.linspace(np.log1p(LOW_HZ / 700), np.log1p(HIGH_HZ / 700), BANDS + 2)
     edges = np.floor((2 * POINTS + 1) * warp(700 * np.expm1(mels)) / RATE)
     steps = np.arange(BANDS + 2)  # each band keeps at least one bin
     edges = np.maximum.accumulate((edges - steps).clip(1, POINTS - BANDS - 2)) + steps

@@ -80,7 +80,12 @@ def fit(
     torch.set_flush_denormal(True)  # tiny probabilities would slow the CPU down by a fifth
     network.to(device)
     average, optimisers, first = deepcopy(network), _optimisers(network), 0
-    parts = {"network": network, "average": average, "muon": optimisers[0], "adam": optimisers[1]}
+    parts: dict[str, Network | torch.optim.Optimizer] = {
+        "network": network,
+        "average": average,
+        "muon": optimisers[0],
+        "adam": optimisers[1],
+    }
     if (work / CHECKPOINT).exists():
         saved = torch.load(work / CHECKPOINT, device, weights_only=True)
         for name, part in parts.items():

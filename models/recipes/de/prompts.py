@@ -35,10 +35,10 @@ def prompts(seed: int, held_out: list[str]) -> Iterator[str]:
     last_names = [name for name in People.last_names if PLAIN.fullmatch(name)]
 
     def word() -> str:
-        return words[int(len(words) * rng.random() ** 2)]
+        return str(words[int(len(words) * rng.random() ** 2)])
 
     def town() -> str:
-        return rng.choice(towns)
+        return str(rng.choice(towns))
 
     def person() -> str:
         return f"{rng.choice(first_names)} {rng.choice(last_names)}"

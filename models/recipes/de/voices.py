@@ -43,7 +43,7 @@ class Pico:
         pcm = self.engine.speak(
             text + rng.choice("...?,"), "de-DE", speed=rng.uniform(0.7, 1.1), volume=0.6
         )
-        return change_voice(np.frombuffer(pcm, np.int16).astype(np.float32) / 32768, rng)
+        return change_voice((np.frombuffer(pcm, np.int16) / 32768).astype(np.float32), rng)
 
 
 class Espeak:

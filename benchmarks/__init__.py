@@ -1,0 +1,1 @@
+"""`make bench` runs these; docs/measurements.md has the results."""
