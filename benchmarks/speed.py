@@ -20,20 +20,22 @@ Decode = Callable[[Pcm], object]
 
 
 def sphinx_decoders(word_count: int, folder: Path) -> dict[str, Decode]:
-    """Its bundled English model with as many words as our list, in both ways to give it a list."""
+    """Its bundled English model with as many words as our list, as a unigram.
+
+    The same words as a JSGF grammar take it five times as long.
+    """
     entries = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict")).read_text().splitlines()
     chosen = random.Random(0).sample([e for e in entries if e.split()[0].isalpha()], word_count)
     words = [entry.split()[0] for entry in chosen]
     (folder / "dict").write_text("\n".join(chosen) + "\n")
-    (folder / "jsgf").write_text(f"#JSGF V1.0;\ngrammar g;\npublic <g> = {' | '.join(words)};\n")
     unigrams = "".join(f"-4.0 {word}\n" for word in ["<s>", "</s>", *words])
     (folder / "lm").write_text(
         f"\\data\\\nngram 1={len(words) + 2}\n\n\\1-grams:\n{unigrams}\n\\end\\\n"
     )
 
-    def decoder(kind: str) -> Decode:
-        files = {"lm": None, "dict": str(folder / "dict"), kind: str(folder / kind)}
-        engine = pocketsphinx.Decoder(loglevel="FATAL", **files)
+    def decoder(**options: bool) -> Decode:
+        files = {"lm": str(folder / "lm"), "dict": str(folder / "dict")}
+        engine = pocketsphinx.Decoder(loglevel="FATAL", **files, **options)
 
         def decode(pcm: Pcm) -> object:
             engine.start_utt()
@@ -43,7 +45,10 @@ def sphinx_decoders(word_count: int, folder: Path) -> dict[str, Decode]:
 
         return decode
 
-    return {"PocketSphinx, grammar": decoder("jsgf"), "PocketSphinx, unigram": decoder("lm")}
+    return {
+        "PocketSphinx": decoder(),
+        "PocketSphinx, one pass": decoder(fwdflat=False, bestpath=False),
+    }
 
 
 def cpu_milliseconds(task: Task, decoders: dict[str, Decode]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from firmware_sim import material
-from pygrapheme.audio import RATE, Pcm, read_audio
+from pygrapheme.audio import RATE, Pcm
 from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
@@ -43,7 +43,7 @@ def load_task(split: str) -> Task:
     records = read_manifest(CORPUS / "de" / f"{split}.tsv")
     return Task(
         f"de/{split}.tsv",
-        [read_audio(record.path) for record in records],
+        [record.audio() for record in records],
         [record.text for record in records],
         list(read_table(CORPUS / "de" / f"{split}-names.txt").texts),
     )

@@ -4,6 +4,11 @@
 #define RESAMPLED_BLOCK 160U
 #define MOST_BRIDGED_HOPS 12U
 
+static void start_search(gr_recognizer *self) {
+    gr_name_graph_start(&self->names, &self->search);
+    (void)memset(&self->evidence, 0, sizeof self->evidence);
+}
+
 gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing) {
     if (recognizer == NULL) {
         return GR_ERROR_ARGUMENT;
@@ -22,13 +27,14 @@ gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing)
     (void)memset(&recognizer->resampler, 0, sizeof recognizer->resampler);
     gr_frontend_reset(&recognizer->frontend);
     gr_network_reset(&recognizer->network);
-    gr_name_graph_start(&recognizer->names, &recognizer->search);
+    start_search(recognizer);
     return GR_OK;
 }
 
 void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits) {
     gr_units_score(&recognizer->units, logits, &recognizer->costs);
     gr_viterbi_step(&recognizer->search, &recognizer->costs);
+    gr_evidence_add(&recognizer->evidence, &recognizer->costs, &recognizer->search);
 }
 
 static void search_frames(gr_recognizer *self, uint32_t count) {
@@ -54,7 +60,7 @@ static void step(gr_recognizer *self) {
             gr_endpointer_step(&self->endpointer, self->network.speech_logits[frame], progress);
         }
         if ((before == GR_WAITING) && (progress->phase == GR_HEARING)) {
-            gr_name_graph_start(&self->names, &self->search);
+            start_search(self);
         }
     }
     self->patch_count = 0U;
@@ -135,7 +141,8 @@ gr_status gr_finish(gr_recognizer *recognizer) {
     if (gr_is_listening(recognizer)) {
         take_patch(recognizer, true);
     }
-    if (recognizer->progress.phase == GR_WAITING) {
+    if (gr_is_listening(recognizer) && recognizer->has_endpointer &&
+        !gr_endpointer_heard_word(&recognizer->endpointer)) {
         recognizer->progress.phase = GR_NO_SPEECH;
     } else if (recognizer->progress.phase == GR_HEARING) {
         drain(recognizer);
@@ -153,17 +160,4 @@ void gr_cancel(gr_recognizer *recognizer) {
 
 gr_progress gr_progress_of(const gr_recognizer *recognizer) {
     return (recognizer != NULL) ? recognizer->progress : (gr_progress){GR_IDLE, 0, 0, 0, 0};
-}
-
-uint32_t gr_results(gr_recognizer *recognizer, gr_result *results, uint32_t capacity) {
-    const gr_phase phase = gr_progress_of(recognizer).phase;
-    if ((results == NULL) ||
-        ((phase != GR_HEARING) && (phase != GR_FINISHED) && (phase != GR_CUT_OFF))) {
-        return 0U;
-    }
-    uint32_t count = 0U;
-    const gr_result *best = gr_name_graph_results(&recognizer->names, &recognizer->search, &count);
-    count = (count < capacity) ? count : capacity;
-    (void)memcpy(results, best, count * sizeof *results);
-    return count;
 }

@@ -18,6 +18,7 @@ static gr_status lay_out(gr_recognizer *self, const void *image, const gr_config
         return GR_ERROR_ARGUMENT;
     }
     (void)memset(self, 0, sizeof *self);
+    self->image = image;
     self->sample_rate = 16000U;
     self->alphabet = gr_alphabet_of(image);
     self->frontend.tables = gr_frontend_tables_of(image);

@@ -31,7 +31,7 @@ int main(void) {
 
     gr_result results[5];
     char name[GR_MAX_NAME_BYTES + 1];
-    count = gr_results(recognizer, results, 5);
+    count = (gr_decide(recognizer).advice == GR_ASK_AGAIN) ? 0 : gr_results(recognizer, results, 5);
     for (size_t i = 0; i < count; i++) {
         gr_list_name(&towns, results[i].handle, name, sizeof name);
         printf("%s (%d%%)\n", name, results[i].probability_q15 * 100 / 32768);

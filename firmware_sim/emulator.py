@@ -54,7 +54,7 @@ class Utterance:
     """List, id, cost, probability in Q15, name."""
     blocks: list[list[float]] = field(default_factory=list)
     """Instructions by stage for each block; the last is from the end to the names."""
-    speech_ms: tuple[int, ...] = ()
+    confidence_q15: int = 0
 
 
 @dataclass
@@ -92,7 +92,7 @@ def run(target: str, events: bytes) -> Run:
             index, id, cost, probability = map(int, fields[:4])
             current.names.append((index, id, cost, probability, fields[4]))
         elif kind == "done":
-            current.speech_ms = tuple(map(int, fields))
+            current.confidence_q15 = int(fields[0])
             result.utterances.append(current)
             current = Utterance()
         elif kind == "build":

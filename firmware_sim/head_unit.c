@@ -59,6 +59,7 @@ static void show_names(const char *cause) {
     for (uint32_t i = 0; i < count; i++) {
         check(gr_list_name(&lists[results[i].list], results[i].handle, name, sizeof name));
     }
+    const gr_decision decision = gr_decide(recognizer);
     meter_show(cause);
     for (uint32_t i = 0; i < count; i++) {
         const gr_result *result = &results[i];
@@ -67,9 +68,8 @@ static void show_names(const char *cause) {
         check(gr_list_name(&lists[result->list], result->handle, name, sizeof name));
         display_line("name", fields, 4, name);
     }
-    const gr_progress progress = gr_progress_of(recognizer);
-    const int32_t times[] = {(int32_t)progress.speech_start_ms, (int32_t)progress.speech_end_ms};
-    display_line("done", times, 2, NULL);
+    const int32_t verdict[] = {decision.confidence_q15, (int32_t)decision.advice};
+    display_line("done", verdict, 2, NULL);
 }
 
 static void hear(uint32_t size) {

@@ -35,9 +35,14 @@ def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
         raise file_error(path, error) from error
 
 
-def read_audio(path: PathLike, longest_seconds: int = 3600) -> Pcm:
+def read_audio(
+    path: PathLike, longest_seconds: int = 3600, span: tuple[float, float] | None = None
+) -> Pcm:
     with open_audio(path) as audio:
         most = min(audio.frames, longest_seconds * checked_rate(audio.samplerate) + 1)
+        if span:
+            start = audio.seek(max(round(span[0] * audio.samplerate), 0))
+            most = min(most, max(round(span[1] * audio.samplerate) - start, 0))
         return whole_recording(audio.read(most, "float32"), audio.samplerate, longest_seconds)
 
 

@@ -1,6 +1,9 @@
 """What a recogniser returns."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Advice = Literal["ask again", "show list", "accept"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,11 @@ class Result:
 @dataclass(frozen=True, slots=True)
 class Recognition:
     results: list[Result]
-    """The best first."""
+    """The best first. There are results even for a cough, so look at `accepted`."""
+    confidence: float = 0.0
+    """That the first name is right, if half of all that is said is listed."""
+    accepted: bool = False
+    advice: Advice = "ask again"
     start: float | None = None
     end: float | None = None
     """Of the speech, in seconds, if the endpointer found it."""

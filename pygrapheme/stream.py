@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +12,9 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
 from pygrapheme.native import check, ffi, lib
-from pygrapheme.results import Recognition, Result
+from pygrapheme.results import Advice, Recognition, Result
 
+_ADVICE: tuple[Advice, ...] = get_args(Advice)
 CORE_RATES = (8_000, 16_000, 48_000)
 _DEFAULT_ENDPOINTING = lib.gr_default_endpointing()
 
@@ -133,11 +134,13 @@ class Stream:
         """The best names so far."""
         count = lib.gr_results(self.handle, self._results, self._n)
         results = [self._result(self._results[index]) for index in range(count)]
+        decision = lib.gr_decide(self.handle)
+        verdict = decision.confidence_q15 / 2**15, decision.accepted, _ADVICE[decision.advice]
         if not results or self._endpointing == ffi.NULL:
-            return Recognition(results)
+            return Recognition(results, *verdict)
         progress = lib.gr_progress_of(self.handle)
         start, end = progress.speech_start_ms / 1000, progress.speech_end_ms / 1000
-        return Recognition(results, self._started_at + start, self._started_at + end)
+        return Recognition(results, *verdict, self._started_at + start, self._started_at + end)
 
     def finish(self) -> Recognition:
         """Ends the utterance, unless the endpointer already has."""

@@ -34,14 +34,15 @@ def desktop(recognizer, pcm, push_to_talk=False, rate=16_000, **options):
     return as_shown(stream.finish())
 
 
-def as_shown(recognition):
-    return [
-        (r.list_index, r.id, r.cost, r.probability * 2**15, r.name) for r in recognition.results
-    ]
+def as_shown(found):
+    names = [(r.list_index, r.id, r.cost, r.probability * 2**15, r.name) for r in found.results]
+    return [*names, found.confidence * 2**15]
 
 
 def shown(target, events):
-    return [utterance.names for utterance in run(target, events).utterances]
+    return [
+        [*utterance.names, utterance.confidence_q15] for utterance in run(target, events).utterances
+    ]
 
 
 def test_synthetic_clips(target, towns):
@@ -52,7 +53,7 @@ def test_synthetic_clips(target, towns):
     ]
     cases = [(pcm, False) for pcm in noisy] + [(speak("Bad Tölz"), True), (square, True)]
     expected = [desktop(towns, *case) for case in cases]
-    assert all(expected)
+    assert min(map(len, expected)) > 1
     assert shown(target, b"".join(spoken(*case) for case in cases)) == expected
 
 

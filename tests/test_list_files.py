@@ -34,6 +34,7 @@ SAVED = {
     .replace("1.084.831", "1 084 831")
     .replace("91.", "91")
     .encode(),
+    "total.csv": (EXCEL + "Summe;;1.177.036;\r\n").encode(),
     "commas.csv": COMMAS.encode(),
     "packed.tsv.gz": gzip.compress(CLEAN.encode()),
 }
@@ -73,7 +74,7 @@ def test_a_name_that_is_also_a_heading_hides_no_names(saved):
 def test_ids_and_groups_come_back(saved):
     best = Recognizer(saved("a.tsv", CLEAN)).recognize(speak("Köln"), 16_000).results[0]
     assert (best.name, best.id, best.group) == ("Köln", "05315", "West")
-    numbered = Recognizer(saved("b.csv", "id;Ort\n4000000000;Köln\n2;Ulm"))
+    numbered = Recognizer(saved("b.csv", "id;Ort\n4000000000.0;Köln\n2.0;Ulm"))
     assert numbered.recognize(speak("Köln"), 16_000).results[0].id == 4_000_000_000
 
 
@@ -93,7 +94,7 @@ def test_vcards(saved):
         "BEGIN:VCARD\r\nVERSION:2.1\r\nN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:K=C3=B6hler;J=\r\n"
         "an;;;\r\nTEL;CELL:123\r\nEND:VCARD\r\n"
         "BEGIN:VCARD\r\nVERSION:4.0\r\nORG:Taxi Nord\r\nEND:VCARD\r\n"
-        "BEGIN:VCARD\r\nVERSION:3.0\r\nTEL:456\r\nEND:VCARD\r\n"
+        "BEGIN:VCARD\r\nVERSION:3.0\r\nTEL:456\r\nEND:VCARD\r\n  \r\n"
     )
     with pytest.warns(LeftOutWarning, match=r"a\.vcf:17"):
         names = NameList(saved("a.vcf", cards))
@@ -112,6 +113,7 @@ def test_vcards(saved):
         ("a.tsv", "name\tweight\nUlm\t1.234\nBonn\t7\n", r"a\.tsv:2: .* thousands or decimals"),
         ("a.csv", "name,weight\nMüller, Anna,3\n", r"a\.csv:2: more cells"),
         ("a.csv", "Ulm;5\nBonn;7\n", r"a\.csv:1: there are several columns"),
+        ("a.csv", "Ulm;Dorf\nKiel;Stadt\nBonn;Dorf\n", r"a\.csv:1: there are several columns"),
         ("a.csv", 'name;id\n"Ulm;1\nBonn;2\n', r"a\.csv:2: .* quotation mark"),
         ("a.csv", 'name;group\nUlm;"Süd\nBonn;West\n', r"a\.csv:2: .* quotation mark"),
         ("a.txt", "", "no names"),

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -92,3 +95,16 @@ def test_recipes(tmp_path):
     (tmp_path / "a.toml").write_text("stepps = 3")
     with pytest.raises(GraphemeError, match="stepps"):
         read_recipe(tmp_path / "a.toml")
+
+
+def test_two_processes_under_torchrun_train_one_model(manifest, tmp_path):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    loopback = ["--master-addr=127.0.0.1", "--master-port=29571"]
+    train = ["-m", "pygrapheme", "train", manifest, "-o", tmp_path / "a.model", "--steps", "2"]
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
+    done = subprocess.run(
+        [*torchrun, *loopback, *train], capture_output=True, text=True, env=environment
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("Step 2 ") == 1
+    assert Recognizer(["Ulm"], tmp_path / "a.model").recognize(speak("Ulm"), 16_000).results

@@ -17,4 +17,7 @@ typedef struct {
  * After a sound too short for a word, the phase goes back to GR_WAITING. */
 void gr_endpointer_step(gr_endpointer *endpointer, int32_t speech_logit, gr_progress *progress);
 
+/* Whether the speech since the last start is long enough for a word. */
+bool gr_endpointer_heard_word(const gr_endpointer *endpointer);
+
 #endif

@@ -159,16 +159,33 @@ typedef struct {
 gr_progress gr_progress_of(const gr_recognizer *recognizer);
 
 typedef struct {
-    uint32_t row;             /* in the source of the list, from 0 */
-    uint32_t id;              /* the user's number for it; the row if there is none */
-    uint32_t handle;          /* for gr_list_name */
-    int32_t cost;             /* -ln(likelihood * prior) in 1/64; the same on every processor */
+    uint32_t row;    /* in the source of the list, from 0 */
+    uint32_t id;     /* the user's number for it; the row if there is none */
+    uint32_t handle; /* for gr_list_name */
+    int32_t cost;    /* -ln(likelihood * prior) in 1/64; the same on every processor */
+    uint16_t prior;  /* the part of the cost that is due to weight, spoken form and group */
     uint16_t probability_q15; /* given that a listed name was said */
     uint8_t list;             /* its index in gr_use_lists */
 } gr_result;
 
 /* Writes the best names, each once and the best first. Returns how many. */
 uint32_t gr_results(gr_recognizer *recognizer, gr_result *results, uint32_t capacity);
+
+typedef enum {
+    GR_ASK_AGAIN, /* probably no listed name was said */
+    GR_SHOW_LIST, /* the name is in doubt, or several entries share it */
+    GR_ACCEPT
+} gr_advice;
+
+typedef struct {
+    uint16_t
+        confidence_q15; /* that the first name is right, if half of all that is said is listed */
+    bool accepted;      /* it is more likely right than wrong */
+    gr_advice advice;
+} gr_decision;
+
+/* There are results even for a cough: ask this before acting on them. */
+gr_decision gr_decide(gr_recognizer *recognizer);
 
 /* Writes a name as its list spelled it, with a terminating zero. GR_MAX_NAME_BYTES + 1 bytes are
  * always enough. */

@@ -108,7 +108,8 @@ static void offer_entries(const gr_name_graph *names, const gr_token *token, ran
     const uint32_t paid = token->state.history & PRIOR_BITS;
     gr_entry entry = {0U, paid, 0U, {NULL, 0U}, gr_offset_of(token->state.position), false};
     uint32_t next_masked = gr_mask_find(active->mask, entry.end);
-    gr_result result = {0U, 0U, entry.end, 0, 0U, (uint8_t)list};
+    gr_result result = {.handle = entry.end, .list = (uint8_t)list};
+    const bool went_outside = (token->state.history & OUTSIDE_MASK) != 0U;
     for (; !entry.is_last && gr_tree_entry(&active->tree, entry.end, &entry);
          result.handle = entry.end) {
         result.row = entry.row;
@@ -120,6 +121,9 @@ static void offer_entries(const gr_name_graph *names, const gr_token *token, ran
                                         (active->mask.offsets[next_masked] == result.handle));
         next_masked += inside ? 1U : 0U;
         result.cost += inside ? 0 : ((int32_t)active->penalty * GR_NAT);
+        result.prior =
+            (uint16_t)((entry.cost * (uint32_t)PRIOR_SCALE) +
+                       ((inside && !went_outside) ? 0U : (active->penalty * (uint32_t)GR_NAT)));
         if ((inside || (active->penalty != (uint32_t)GR_ONLY)) && has_room_for(best, &result)) {
             offer(best, &result);
         }

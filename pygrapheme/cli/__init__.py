@@ -1,5 +1,6 @@
 """The `pygrapheme` command. Each command imports what only it needs, to keep start-up short."""
 
+import io
 import sys
 import warnings
 
@@ -28,6 +29,8 @@ app.command()(train)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.simplefilter("always", LeftOutWarning)
     warnings.showwarning = lambda message, *_, **__: complain(message)
     try:

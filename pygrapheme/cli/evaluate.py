@@ -9,6 +9,11 @@ from pygrapheme.audio import RATE, checked_rate, read_audio
 from pygrapheme.cli import options
 from pygrapheme.cli.output import complain, printable
 from pygrapheme.errors import GraphemeError
+from pygrapheme.evaluation.accuracy import Accuracy, Trial, by_speaker, plain, run_trials, unseen
+from pygrapheme.evaluation.conditions import Condition
+from pygrapheme.evaluation.rejection import Rejection, half_of_the_texts
+from pygrapheme.manifest import Record, read_manifest
+from pygrapheme.recognizer import Recognizer
 
 
 def evaluate(
@@ -20,6 +25,9 @@ def evaluate(
     snr: Annotated[float, Option(help="Speech over that noise, in dB.")] = 10,
     rate: Annotated[int, Option(help="Resample to this rate first, such as 8000.")] = RATE,
     endpointer: Annotated[bool, Option("--endpointer", help="Go through the endpointer.")] = False,
+    rejection: Annotated[
+        bool, Option("--rejection", help="Measure confidence, with half of the texts off the list.")
+    ] = False,
     trained_on: Annotated[
         Path | None,
         Option(
@@ -31,10 +39,6 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Measure top-1, top-5 and top-10 accuracy, with 95% intervals."""
-    from pygrapheme.evaluation.accuracy import Accuracy, by_speaker, run_trials, unseen
-    from pygrapheme.evaluation.conditions import Condition
-    from pygrapheme.manifest import read_manifest
-
     records = read_manifest(manifest)
     if not records:
         raise GraphemeError(f"{manifest}: there are no recordings in it")
@@ -42,11 +46,26 @@ def evaluate(
     training = read_manifest(trained_on) if trained_on else None
     condition = Condition(read_audio(noise) if noise else None, snr, checked_rate(rate), endpointer)
     recognizer = options.open_recognizer(names, column, model, max_tokens, beam)
+    unlisted = half_of_the_texts(records) if rejection else set()
+    if rejection:
+        listed = (name for names in recognizer.lists for name in dict(names.spoken_forms()))
+        kept = [name for name in listed if plain(name) not in unlisted]
+        recognizer = Recognizer(kept, recognizer.model, max_tokens=max_tokens, beam=beam)
     trials = run_trials(recognizer, records, condition)
     errors = [trial.error for trial in trials if trial.error]
     for error in errors:
         complain(f"{error}; counted as a miss")
 
+    if rejection:
+        figures = asdict(Rejection.of(trials, unlisted))
+        lines = (f"{name.replace('_', ' '):20}{value:6.1f}%" for name, value in figures.items())
+        print(json_module.dumps(figures) if json else "\n".join(lines))
+    else:
+        _report_accuracy(trials, training, json)
+    raise Exit(int(bool(errors)))
+
+
+def _report_accuracy(trials: list[Trial], training: list[Record] | None, json: bool) -> None:
     parts = {"all": Accuracy.of(trials)}
     if training and (new := unseen(trials, training)):
         parts["unseen texts"] = Accuracy.of(new)
@@ -63,4 +82,3 @@ def evaluate(
             shares = part.top1, part.top5, part.top10
             cells = (f"  {f'{s.percent:5.1f} ({s.low:.1f}-{s.high:.1f})':19}" for s in shares)
             print(f"{printable(name)[:24]:24} {part.clips:6}{''.join(cells)}".rstrip())
-    raise Exit(int(bool(errors)))

@@ -92,5 +92,5 @@ def listen(
             if json:
                 text = json_line({"start": start, "end": end}, found, len(recognizer.lists) > 1)
             else:
-                text = f"{start:.2f} s to {end:.2f} s\n{numbered_list(found)}"
+                text = numbered_list(f"{start:.2f} s to {end:.2f} s", found)
             print(text, flush=True)

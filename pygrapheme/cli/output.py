@@ -10,7 +10,7 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0
 
 def printable(text: object) -> str:
     """Names come from anywhere, and must not steer the terminal."""
-    return str(text).translate(_CONTROLS).encode(errors="backslashreplace").decode()
+    return str(text).translate(_CONTROLS)
 
 
 def complain(message: object) -> None:
@@ -21,10 +21,12 @@ def label_of(result: Result) -> str:
     return printable(f"{result.name}, {result.group}" if result.group else result.name)
 
 
-def numbered_list(recognition: Recognition) -> str:
+def numbered_list(title: str, recognition: Recognition) -> str:
+    verdict = "accepted" if recognition.accepted else "rejected"
+    heading = f"{printable(title)}: {verdict}, confidence {recognition.confidence:.2f}\n"
     labels = [label_of(result) for result in recognition.results]
     width = max(map(len, labels), default=0)
-    return "\n".join(
+    return heading + "\n".join(
         f"{number:3}. {label:{width}}  {result.probability:6.1%}  id {printable(result.id)}"
         for number, (label, result) in enumerate(zip(labels, recognition.results, strict=True), 1)
     )
@@ -37,5 +39,9 @@ def json_line(first: dict[str, object], recognition: Recognition, several_lists:
         | ({"list": result.list_index} if several_lists else {})
         for result in recognition.results
     ]
-    line = json.dumps(first | {"results": results}, ensure_ascii=False)
-    return line.encode(errors="backslashreplace").decode()
+    verdict = {
+        "accepted": recognition.accepted,
+        "confidence": round(recognition.confidence, 4),
+        "advice": recognition.advice,
+    }
+    return json.dumps(first | {"results": results} | verdict, ensure_ascii=False)

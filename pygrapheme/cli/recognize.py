@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from pygrapheme.cli import options
-from pygrapheme.cli.output import complain, json_line, numbered_list, printable
+from pygrapheme.cli.output import complain, json_line, numbered_list
 from pygrapheme.errors import GraphemeError
 from pygrapheme.parallel import in_parallel
 from pygrapheme.results import Recognition
@@ -39,5 +39,5 @@ def recognize(
         elif json:
             print(json_line({"audio": path}, outcome, len(recognizer.lists) > 1))
         else:
-            print(f"{printable(path)}\n{numbered_list(outcome)}")
+            print(numbered_list(path, outcome))
     raise Exit(int(failed))

@@ -10,7 +10,7 @@ from pygrapheme.errors import GraphemeError
 def train(
     sources: Annotated[
         list[Path],
-        Argument(metavar="MANIFEST...", help="TSVs with path and text, or one recipe.toml."),
+        Argument(metavar="MANIFEST...", help="Manifests, corpus folders, or one recipe.toml."),
     ],
     output: Annotated[Path, Option("-o", "--output", help="The model image.")] = Path(
         "trained.model"

@@ -7,13 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pygrapheme.audio import read_audio
 from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.manifest import Record
 from pygrapheme.parallel import in_parallel
 from pygrapheme.progress import tracked
-from pygrapheme.recognizer import LONGEST_SECONDS, Recognizer
+from pygrapheme.recognizer import Recognizer
 from pygrapheme.results import Recognition
 from pygrapheme.stream import Endpointing
 
@@ -72,7 +71,7 @@ def run_trials(
 ) -> list[Trial]:
     def run(index: int) -> Trial:
         try:
-            pcm = condition.apply(read_audio(records[index].path, LONGEST_SECONDS), index)
+            pcm = condition.apply(records[index].audio(), index)
         except GraphemeError as error:
             return Trial(records[index], Recognition([]), error)
         stream = recognizer.stream(condition.rate, Endpointing() if condition.endpointer else None)

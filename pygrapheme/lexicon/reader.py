@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
@@ -27,6 +27,7 @@ HEADINGS = {
     "spoken": "spoken spokenform spokenforms gesprochen aussprache alias",
 }
 _DELIMITERS = "\t;,|"
+_TOTALS = ("total", "sum", "summe", "gesamt", "insgesamt", "gesamtergebnis")
 _TITLE_LINES = 20
 _TITLE_CHARACTERS = 100_000
 
@@ -41,8 +42,12 @@ def read_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
     if unknown := set(columns or ()) - set(HEADINGS):
         raise GraphemeError(f"{min(unknown)!r} is not one of the roles {', '.join(HEADINGS)}")
     is_table = bool(columns or {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes[-2:]})
-    table = _with_header(text, str(path), columns or {}, is_table)
-    return table or _without_header(text, str(path), is_table)
+    headers = _headers(text, columns or {}, is_table)
+    if header := max(headers, key=lambda found: len(found.roles) + found.width, default=None):
+        return _with_header(text, str(path), header)
+    if columns:
+        raise GraphemeError(f"{path}: no header row has {', '.join(columns.values())}")
+    return _without_header(text, str(path), is_table)
 
 
 def _cells(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -82,49 +87,53 @@ def _roles(cells: list[str], columns: Mapping[str, str]) -> dict[str, int]:
     return roles
 
 
-def _with_header(
-    text: str, source: str, columns: Mapping[str, str], is_table: bool
-) -> Table | None:
-    best: tuple[int, str, int, list[str], dict[str, int]] | None = None
+class _Header(NamedTuple):
+    delimiter: str
+    line: int
+    width: int
+    roles: dict[str, int]
+
+
+def _headers(text: str, columns: Mapping[str, str], is_table: bool) -> Iterator[_Header]:
+    """Each way to see a header row near the top; a title may stand above it."""
     head = list(islice(io.StringIO(text[:_TITLE_CHARACTERS], newline=None), _TITLE_LINES))
     for delimiter in _DELIMITERS:
-        follows_blank = True
+        above = 0
         for line, content in enumerate(head, 1):
             cells = next(_cells([content], delimiter))
-            roles = _roles(cells, columns)
-            # Further down in a single column, a word like "Ort" is more likely a name.
-            stands_out = is_table and (follows_blank or _plain("".join(cells)) == "name")
-            has_columns = sum(map(bool, cells)) > 1 and (is_table or delimiter == "\t" or line == 1)
-            is_header = {"name", *columns} <= set(roles) and (has_columns or stands_out)
-            if is_header and (best is None or len(roles) + len(cells) > best[0]):
-                best = (len(roles) + len(cells), delimiter, line, cells, roles)
-            follows_blank = not "".join(cells).strip()
-    if best is None:
-        if columns:
-            raise GraphemeError(f"{source}: no header row has {', '.join(columns.values())}")
-        return None
-    _, delimiter, header_line, header, roles = best
-    rows = [row for row in _rows(text, source, delimiter) if row[0] > header_line]
+            roles, filled = _roles(cells, columns), sum(bool(cell.strip()) for cell in cells)
+            # Below a row like its own, a word such as "Ort" is more likely a name than a heading.
+            stands_out = filled > above or len(roles) > 1 or "name" in map(_plain, cells)
+            may_be_table = is_table or (filled > 1 and (delimiter == "\t" or line == 1))
+            if {"name", *columns} <= set(roles) and stands_out and may_be_table:
+                yield _Header(delimiter, line, len(cells), roles)
+            above = filled
+
+
+def _with_header(text: str, source: str, header: _Header) -> Table:
+    rows = [row for row in _rows(text, source, header.delimiter) if row[0] > header.line]
     for line, cells in rows:
-        if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
+        if len(cells) > header.width and "".join(cells[header.width :]).strip():
             raise GraphemeError(
                 f"{source}:{line}: more cells than the header has; put a name with"
-                f" {delimiter!r} in quotation marks"
+                f" {header.delimiter!r} in quotation marks"
             )
+    if rows and "weight" in header.roles and _plain(rows[-1][1][0]) in _TOTALS:
+        rows.pop()
     found = {
         role: [cells[index].strip() if index < len(cells) else "" for _, cells in rows]
-        for role, index in roles.items()
+        for role, index in header.roles.items()
     }
-    texts = found["name"]
+    texts, ids = found["name"], found.get("id", [])
     if "first" in found:
-        texts = [
-            f"{first} {last}".strip() for first, last in zip(found["first"], texts, strict=True)
-        ]
+        texts = [" ".join(parts).strip() for parts in zip(found["first"], texts, strict=True)]
+    if all(id.endswith((".0", ",0")) for id in ids):  # whole numbers, saved as floats
+        ids = [id[:-2] for id in ids]
     table = Table(source, texts, [line for line, _ in rows])
     return replace(
         table,
-        ids=found.get("id", ()),
-        weights=parse_weights(found.get("weight", ()), delimiter, table.place_of),
+        ids=ids,
+        weights=parse_weights(found.get("weight", ()), header.delimiter, table.place_of),
         groups=found.get("group", ()),
         spoken=found.get("spoken", ()),
     )

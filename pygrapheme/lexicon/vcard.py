@@ -21,7 +21,9 @@ def read_vcards(text: str, source: str) -> Table:
     texts, spoken = [], []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         try:
-            card = vobject.readOne("".join(lines[start:end]), allowQP=True, ignoreUnreadable=True)
+            card = vobject.readOne(
+                "".join(lines[start:end]).strip(), allowQP=True, ignoreUnreadable=True
+            )
         except (vobject.base.VObjectError, ValueError, LookupError) as error:
             raise GraphemeError(f"{source}:{start + 1}: this vCard is broken") from error
         phonetic = " ".join(_field(card, f"x-phonetic-{part}-name") for part in ("first", "last"))

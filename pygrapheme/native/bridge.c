@@ -81,6 +81,10 @@ gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32
     return (status == GR_OK) ? gr_finish(recognizer) : status;
 }
 
+void bridge_features(gr_recognizer *recognizer, int32_t *features_q8) {
+    (void)gr_judged_result(recognizer, features_q8);
+}
+
 static void get_name(void *context, uint32_t row, gr_name *name) {
     const bridge_table *table = context;
     name->text = &table->texts.bytes[table->texts.starts[row]];

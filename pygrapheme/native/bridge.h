@@ -24,6 +24,9 @@ void bridge_logits(gr_recognizer *recognizer, const int8_t *patches, uint32_t fr
 gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32_t frames,
                         int16_t *costs);
 
+/* The twelve numbers that confidence is judged from. */
+void bridge_features(gr_recognizer *recognizer, int32_t *features_q8);
+
 /* Row i's text is bytes[starts[i]] up to bytes[starts[i + 1]]. */
 typedef struct {
     const char *bytes;

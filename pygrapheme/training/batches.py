@@ -1,5 +1,7 @@
 """Draws clips, changes their voice, room and noise, and passes them through the C front end."""
 
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ import numpy as np
 import scipy.fft
 import torch
 from numpy.typing import NDArray
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from pygrapheme.audio import RATE, Samples, speech_power, to_pcm, window_powers
 from pygrapheme.image import MODEL_MAGIC, pack
@@ -31,6 +34,7 @@ from pygrapheme.training.teacher import TEACHER_HOP
 
 BATCHES_PER_DRAW = 25
 _BANK_SIZE = 600
+_MOST_WORKERS = 12
 _CHANNEL_DELAY = 128
 _NOISE_ONLY_SHARE = 0.02
 _QUIET_SHARE = 0.35
@@ -80,7 +84,7 @@ def _speech_windows(samples: Samples) -> NDArray[np.bool_]:
 
 
 class Batches:
-    """Batch number n is the same in every run with the same seed and rank."""
+    """Draw number n is the same in every run with the same seed and rank."""
 
     def __init__(self, corpus: Corpus, recipe: Recipe, rank: int = 0) -> None:
         self.corpus, self.recipe, self.rank = corpus, recipe, rank
@@ -208,6 +212,26 @@ class Batches:
             chosen = [examples[index] for index in np.flatnonzero(groups == group)]
             yield self._batch(rng, chosen or examples[-1:])
 
-    def starting_at(self, step: int, stride: int = 1) -> Iterator[Batch]:
-        for number in count(step // BATCHES_PER_DRAW, stride):
-            yield from self.draw(number)
+    def starting_at(self, step: int) -> Iterator[Batch]:
+        """Spare cores make the batches, in forked processes that share the corpus."""
+        spare_cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")) - 1
+        workers = min(spare_cores, _MOST_WORKERS) if sys.platform == "linux" else 0
+        draws = _Draws(self, step // BATCHES_PER_DRAW)
+        if workers < 1:
+            return iter(draws)
+        return iter(
+            DataLoader(
+                draws, None, num_workers=workers, prefetch_factor=8, multiprocessing_context="fork"
+            )
+        )
+
+
+class _Draws(IterableDataset[Batch]):
+    def __init__(self, batches: Batches, first: int) -> None:
+        self.batches, self.first = batches, first
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        offset, stride = (worker.id, worker.num_workers) if worker else (0, 1)
+        for number in count(self.first + offset, stride):
+            yield from self.batches.draw(number)

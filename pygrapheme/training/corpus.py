@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pygrapheme.audio import RATE, Pcm, read_audio
+from pygrapheme.audio import RATE, Pcm
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.alphabet import SPACE, Speller
 from pygrapheme.manifest import Record, read_manifest
@@ -82,9 +82,9 @@ def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Cli
     for record in tracked(records, f"Reading {source.manifest.name}", len(records)):
         try:
             version = record.path.stat().st_mtime_ns if record.path.exists() else 0
-            key = f"{record.path} {version}"
+            key = f"{record.name} {version}"
             if key not in store:
-                store.add(key, read_audio(record.path))
+                store.add(key, record.audio())
             keys[record] = key
         except GraphemeError as error:
             note(f"Left out {error}")
@@ -92,7 +92,7 @@ def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Cli
     for record, key in keys.items():
         clip = Clip(record, source, store[key], words_of(record.text) if source.transcribed else [])
         if problem := _problem_with(clip):
-            note(f"Left out {record.path}: {problem}")
+            note(f"Left out {record.name}: {problem}")
         else:
             clips.append(clip)
     if not clips:

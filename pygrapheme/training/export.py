@@ -33,6 +33,8 @@ class Scoring:
     """Of the unit's probability given its grapheme. 0 makes it a monographeme model."""
     prior_weight: float = 1.0
     """How much of a unit's frequency in training is divided out."""
+    rarity_weight: float = 0.0
+    """The same for a grapheme's frequency."""
     blank_cost: float = 1.0
     """In nats. The network leaves out graphemes that it is unsure of, which favours short names."""
 
@@ -125,8 +127,9 @@ def network_section(network: Network, batches: Iterable[Tensor]) -> bytes:
 
 def unit_biases(tying: Tying, counts: Floats, scoring: Scoring) -> Floats:
     """In nats. `counts` says how often training saw each unit."""
-    shares = (counts + 5) / np.bincount(tying.graphemes, counts + 5)[tying.graphemes]
-    biases = scoring.context_weight * scoring.prior_weight * np.log(shares)
+    totals = np.bincount(tying.graphemes, counts + 5)[tying.graphemes]
+    biases = scoring.context_weight * scoring.prior_weight * np.log((counts + 5) / totals)
+    biases += scoring.rarity_weight * (np.log(totals) - np.average(np.log(totals), weights=counts))
     biases[BLANK] = scoring.blank_cost
     return np.asarray(biases)
 

@@ -38,7 +38,7 @@ _CHUNK = 256
 class Corpus:
     clips: list[Clip]
     tying: Tying
-    paths: dict[Path, Indices]
+    paths: dict[str, Indices]
     """For each real recording, the position in its state chain at each 10 ms."""
 
 
@@ -105,14 +105,14 @@ def prepare(recipe: Recipe, speller: Speller, work: Path, tying: Tying | None = 
         tying = Tying(np.load(tying_file))
 
     def key(clip: Clip) -> str:
-        return fingerprint(clip.record.path, clip.words, len(clip.pcm))
+        return fingerprint(Path(clip.record.name), clip.words, len(clip.pcm))
 
     store = ArrayStore(work / "alignments", np.int32)
     for clip, _, path in _aligned(models, [c for c in real if key(c) not in store], "Aligning"):
         store.add(key(clip), path)
-    paths = {clip.record.path: store[key(clip)] for clip in real}
+    paths = {clip.record.name: store[key(clip)] for clip in real}
     for clip in clips:
-        known = paths.get(clip.record.original or clip.record.path)
+        known = paths.get(clip.record.original_name)
         if known is not None and clip.words:
             clip.word_spans = _word_spans(clip.words, known)
     return Corpus(clips, tying, paths)

@@ -14,11 +14,13 @@ from pygrapheme.files import file_error, write_atomically
 from pygrapheme.image import MODEL_MAGIC, pack
 from pygrapheme.languages.compiler import compile_language
 from pygrapheme.lexicon.alphabet import Speller
+from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
 from pygrapheme.model import Model
 from pygrapheme.progress import note
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.training.batches import Batches
+from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
 from pygrapheme.training.export import Scoring
 from pygrapheme.training.loop import fit
@@ -57,6 +59,9 @@ def _corpus(recipe: Recipe, work: Path) -> Corpus:
 def run(recipe: Recipe, output: Path, work: Path) -> None:
     """Until the run ends, the latest model and its float weights lie in `work`."""
     dev = read_manifest(recipe.dev) if recipe.dev else []
+    names = (
+        read_table(recipe.dev_names).texts if recipe.dev_names else sorted({r.text for r in dev})
+    )
     if not output.parent.is_dir():
         raise GraphemeError(f"{output.parent}: no such folder")
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
@@ -80,7 +85,6 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         image = weights.image(recipe.language, patches, Scoring())
         write_atomically(work / "latest.model", image)
         if dev:
-            names = recipe.dev_names or sorted({record.text for record in dev})
             accuracy = Accuracy.of(run_trials(Recognizer(names, Model(image)), dev, Condition()))
             note(f"Dev: top-1 {accuracy.top1.percent}%, top-10 {accuracy.top10.percent}%")
         return image
@@ -88,7 +92,8 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     torch.manual_seed(recipe.seed)
     network = fit(Network(units), batches, work, save)
     if not rank:
-        write_atomically(output, image := save(network))
+        image = with_confidence(save(network), dev, names, batches.noises)
+        write_atomically(output, image)
         note(f"{output}: {len(image):,} bytes")
     if distributed.is_initialized():
         distributed.destroy_process_group()

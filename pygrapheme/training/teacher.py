@@ -74,7 +74,7 @@ class _Encoder:
 
 def _discriminants(encoder: _Encoder, corpus: Corpus) -> NDArray[np.float32]:
     """The mean, then the projection, scaled to an average variance of one."""
-    aligned = [clip for clip in corpus.clips if clip.record.path in corpus.paths]
+    aligned = [clip for clip in corpus.clips if clip.record.name in corpus.paths]
     clips = random.Random(0).sample(aligned, min(len(aligned), _ANALYSIS_CLIPS))
     width, classes = encoder.encoder.config.d_model, STATES * len(corpus.tying.graphemes)
     counts, sums = torch.zeros(classes), torch.zeros(classes, width)
@@ -83,7 +83,7 @@ def _discriminants(encoder: _Encoder, corpus: Corpus) -> NDArray[np.float32]:
         chain = state_chain(clip.words)
         units = np.repeat(corpus.tying.units_of(clip.words), STATES)
         chain[chain != SILENCE] = STATES * units + chain[chain != SILENCE] % STATES
-        owners = torch.from_numpy(chain[corpus.paths[clip.record.path][::2]][: len(hidden)])
+        owners = torch.from_numpy(chain[corpus.paths[clip.record.name][::2]][: len(hidden)])
         kept = (owners != SILENCE) | (torch.arange(len(owners)) % 4 == 0)
         owners, hidden = owners[kept], hidden[: len(kept)][kept]
         counts += torch.bincount(owners, minlength=classes)
@@ -102,11 +102,11 @@ def attach_teacher(corpus: Corpus, name: str, layer: int, work: Path) -> None:
     """Gives each real clip, and each altered copy of one, its targets."""
     store = ArrayStore(work / f"teacher-{fingerprint(name, layer)}", np.float16)
     keys = {
-        clip.record.path: fingerprint(clip.record.path, len(clip.pcm))
+        clip.record.name: fingerprint(Path(clip.record.name), len(clip.pcm))
         for clip in corpus.clips
         if clip.is_real_original
     }
-    todo = [c for c in corpus.clips if c.is_real_original and keys[c.record.path] not in store]
+    todo = [c for c in corpus.clips if c.is_real_original and keys[c.record.name] not in store]
     if todo:
         encoder = _Encoder(name, layer)
         analysis = ArrayStore(work / f"analysis-{fingerprint(name, layer)}", np.float32)
@@ -115,7 +115,7 @@ def attach_teacher(corpus: Corpus, name: str, layer: int, work: Path) -> None:
         table = analysis["projection"].reshape(-1, TEACHER_SIZE + 1)
         random.Random(0).shuffle(todo)
         for clip, hidden in encoder.features(todo, "Teacher"):
-            store.add(keys[clip.record.path], (hidden.numpy() - table[:, 0]) @ table[:, 1:])
+            store.add(keys[clip.record.name], (hidden.numpy() - table[:, 0]) @ table[:, 1:])
     for clip in corpus.clips:
-        if key := keys.get(clip.record.original or clip.record.path):
+        if key := keys.get(clip.record.original_name):
             clip.teacher = store[key].reshape(-1, TEACHER_SIZE)

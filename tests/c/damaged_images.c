@@ -91,6 +91,7 @@ static uint32_t use(const gr_model *model, const gr_list *opened, file pcm) {
     gr_feed(recognizer, (const void *)pcm.data, below(pcm.size / 2), NULL);
     gr_report_dropped(recognizer, below(4000));
     gr_finish(recognizer);
+    gr_decide(recognizer);
     const uint32_t count = gr_results(recognizer, results, GR_MAX_RESULTS);
     for (uint32_t i = 0; i < count; i++) {
         char name[GR_MAX_NAME_BYTES + 1];

@@ -1,0 +1,59 @@
+/* How likely it is that the first name is right, judged from how the search went. */
+#ifndef GR_CONFIDENCE_H
+#define GR_CONFIDENCE_H
+
+#include "search/names.h"
+
+/* Each in Q8: costs in nats, and all else as a natural logarithm unless it says otherwise. */
+typedef enum {
+    GR_FEATURE_GAP,            /* from the name to a free grapheme loop; ln(1 + nats) */
+    GR_FEATURE_GAP_A_GRAPHEME, /* the same for each of the name's graphemes */
+    GR_FEATURE_DROP,           /* to the next name that sounds different */
+    GR_FEATURE_STABILITY,      /* the probability of the names that sound the same; plain */
+    GR_FEATURE_UNFINISHED,     /* from the name to the best token, which may be inside a name */
+    GR_FEATURE_DOUBT,          /* the loop's own cost for each grapheme that it heard */
+    GR_FEATURE_GRAPHEMES,      /* of the name */
+    GR_FEATURE_HEARD,          /* by the loop */
+    GR_FEATURE_DURATION,       /* frames for each of the name's graphemes */
+    GR_FEATURE_DENSITY,        /* tokens in a frame, on average */
+    GR_FEATURE_END_DENSITY,
+    GR_FEATURE_LIST_SIZE,
+    GR_FEATURE_COUNT
+} gr_feature;
+
+/* The CONF section. A logit is the bias, plus a weight for each standardised feature, plus a weight
+ * for each centre's Gaussian kernel. The centres follow: their features, then their weight. */
+typedef struct {
+    int16_t means_q8[GR_FEATURE_COUNT];
+    int16_t scales_q8[GR_FEATURE_COUNT];
+    int16_t weights_q8[GR_FEATURE_COUNT];
+    int16_t bias_q8;
+    uint16_t gamma_q12;
+    uint16_t centre_count;
+} gr_classifier;
+
+/* What the frames of an utterance add up to. */
+typedef struct {
+    uint32_t loop_cost; /* wraps round, as the search's offset does */
+    uint32_t last_heard;
+    uint32_t heard_count;
+    /* These count from the first grapheme heard, and as of the last, so that silence is left out.
+     */
+    struct {
+        int32_t frames;
+        int32_t tokens;
+        int32_t doubt;
+    } running, spoken;
+} gr_evidence;
+
+void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_viterbi *search);
+
+/* `results` are all that gr_name_graph_results gave, and at least one. */
+void gr_features_of(const gr_evidence *evidence, const gr_name_graph *names,
+                    const gr_viterbi *search, const gr_result *results, uint32_t count,
+                    int32_t *features_q8);
+
+/* A model with no classifier gives the stability alone. */
+uint32_t gr_confidence_q15(const void *image, const int32_t *features_q8);
+
+#endif
