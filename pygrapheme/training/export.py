@@ -33,9 +33,9 @@ class Scoring:
     """Of the unit's probability given its grapheme. 0 makes it a monographeme model."""
     prior_weight: float = 1.0
     """How much of a unit's frequency in training is divided out."""
-    rarity_weight: float = 0.0
+    rarity_weight: float = 0.5
     """The same for a grapheme's frequency."""
-    blank_cost: float = 1.0
+    blank_cost: float = 0.5
     """In nats. The network leaves out graphemes that it is unsure of, which favours short names."""
 
 
