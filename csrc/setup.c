@@ -5,7 +5,7 @@
 #define MAX_GROUP_PENALTY 50U
 
 gr_config gr_default_config(void) {
-    return (gr_config){1344U, 17U, false};
+    return (gr_config){1600U, 18U, false};
 }
 
 /* With an arena that only counts, this checks the image and adds up the memory. */

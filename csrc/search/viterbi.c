@@ -4,9 +4,8 @@
 #include "search/viterbi.h"
 
 #define BUCKETS 128
-#define TOKENS_A_MOVER 3U /* a guess, to leave room for them */
-/* After the cap on tokens has narrowed the beam, it widens by this much in each frame. */
-#define WIDENING (2 * GR_NAT)
+#define TOKENS_A_MOVER 2U /* a guess, to leave room for them */
+#define MARGIN (3 * GR_NAT / 2)
 #define UNHEARD_GRAPHEME (3 * GR_NAT)
 #define MOST_COMPLETION_STEPS 256U /* more than any name has labels */
 
@@ -20,6 +19,7 @@ typedef struct {
     int32_t mover_limit;
     int32_t best; /* of the tokens */
     int32_t limit;
+    uint32_t arc_count;
 } frame;
 
 typedef struct {
@@ -33,7 +33,7 @@ void gr_viterbi_init(gr_viterbi *search, const gr_config *config, gr_arena *aren
     search->capacity = config->max_tokens;
     search->mover_capacity = (config->max_tokens / 5U) + (2U * GR_MAX_LISTS);
     search->beam = (int32_t)config->beam * GR_NAT;
-    search->slot_bits = (uint32_t)gr_bit_length(search->capacity + (search->capacity / 2U));
+    search->slot_bits = (uint32_t)gr_bit_length(search->capacity + (search->capacity / 4U));
     search->tokens = gr_arena_take(arena, search->capacity * sizeof(gr_token));
     search->movers =
         gr_arena_take(arena, (size_t)gr_max((int32_t)(search->mover_capacity * sizeof(gr_token)),
@@ -46,7 +46,6 @@ void gr_viterbi_reset(gr_viterbi *search) {
     search->count = 0U;
     search->best = 0;
     search->cutoff = search->beam;
-    search->width = search->beam;
     search->offset = 0;
 }
 
@@ -174,7 +173,7 @@ static void plan(frame *next) {
     gr_viterbi *search = next->search;
     const int32_t least = gr_min(next->best, next->best_mover);
     const uint32_t most = search->capacity - (search->capacity / 8U);
-    next->limit = gr_min(next->limit, next->best + search->width);
+    next->limit = gr_min(next->limit, next->best + search->beam);
     if ((search->count + (TOKENS_A_MOVER * next->mover_count)) > most) {
         histogram costs;
         histogram_start(&costs, least, next->limit);
@@ -220,7 +219,7 @@ static GR_INLINE void reach(frame *next, gr_state state, uint32_t sound, int32_t
     gr_viterbi *search = next->search;
     if (cost < next->best) {
         next->best = cost;
-        next->limit = gr_min(next->limit, cost + search->width);
+        next->limit = gr_min(next->limit, cost + search->beam);
     }
     uint16_t *slot = slot_of(search, state, sound);
     if (*slot != 0U) {
@@ -242,6 +241,7 @@ static void enter(frame *next, gr_state state, uint32_t left, uint32_t grapheme,
     const gr_viterbi *search = next->search;
     const gr_arc *end =
         &search->arcs[search->graph.arcs_from(search->graph.graph, state, search->arcs)];
+    next->arc_count += (uint32_t)(end - search->arcs);
     const gr_units *units = search->units;
     const uint8_t *row = gr_units_row(units, left, grapheme);
     const int16_t *unit_costs = &next->costs->units[units->first_units[grapheme]];
@@ -282,6 +282,25 @@ static void move(frame *next, const gr_token *mover) {
     }
 }
 
+/* Movers near the limit go last, and only while the frame has arcs to spare: that bounds the work
+ * in noise, where many are about equally poor. */
+static void move_all(frame *next) {
+    const gr_viterbi *search = next->search;
+    const gr_token *end = &search->movers[next->mover_count];
+    int32_t from = INT16_MIN;
+    int32_t to = gr_min(next->limit, next->mover_limit) - (2 * MARGIN);
+    for (uint32_t round = 0U; round < 3U; round++) {
+        for (const gr_token *mover = search->movers; mover < end; mover++) {
+            if ((mover->in_unit >= from) && (mover->in_unit < gr_min(to, next->limit)) &&
+                ((round == 0U) || (next->arc_count < (search->capacity / 2U)))) {
+                move(next, mover);
+            }
+        }
+        from = to;
+        to += MARGIN;
+    }
+}
+
 static void set_entry_costs(frame *next) {
     int16_t least = GR_MAX_UNIT_COST;
     for (size_t label = 1U; label < next->search->units->contexts; label++) {
@@ -296,23 +315,18 @@ static void set_entry_costs(frame *next) {
 void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
     /* The best token can always go to its blank, so the new best is no worse than that. */
     const int32_t sure = costs->units[GR_BLANK];
-    const int32_t limit = sure + search->width;
-    frame next = {search, costs, {0}, 0U, limit, limit, sure, limit};
+    const int32_t limit = sure + search->beam;
+    frame next = {search, costs, {0}, 0U, limit, limit, sure, limit, 0U};
     set_entry_costs(&next);
     stay(&next);
     plan(&next);
     if (next.best_mover < next.limit) {
         fill_slots(&next);
-        for (size_t i = 0U; i < next.mover_count; i++) {
-            if (search->movers[i].in_unit < next.limit) {
-                move(&next, &search->movers[i]);
-            }
-        }
+        move_all(&next);
     }
     search->offset = (int32_t)((uint32_t)search->offset + (uint32_t)search->best);
     search->best = next.best;
     search->cutoff = gr_max(next.limit, next.best + 1);
-    search->width = gr_min((search->cutoff - next.best) + WIDENING, search->beam);
 }
 
 static bool has_final_token(const gr_viterbi *search) {

@@ -46,7 +46,6 @@ typedef struct {
     uint32_t count;
     int32_t best;
     int32_t cutoff; /* tokens at or above it are dead */
-    int32_t width;  /* how far above the best the next frame looks */
     int32_t offset; /* what has been taken off all costs; wraps round */
     /* Scratch for one frame. Between frames, `movers` has room for GR_MAX_RESULTS results. */
     gr_token *movers;
