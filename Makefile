@@ -36,6 +36,7 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.lists
 	$(BIN)/python -m benchmarks.precision
+	$(BIN)/python -m benchmarks.soak
 
 SYNTHESISE := $(BIN)/python models/recipes/de/synthesise.py --corpus build/corpus/de --out build/de/speech
 
@@ -47,7 +48,7 @@ model: .venv/recipes
 	$(SYNTHESISE) pico 40000
 	$(SYNTHESISE) espeak 8000
 	$(SYNTHESISE) altered 13155
-	$(SYNTHESISE) kokoro 2000
+	$(SYNTHESISE) kokoro 2558
 	$(BIN)/pygrapheme train models/recipes/de/recipe.toml -o build/de/de.model --work build/de/work
 	@echo "If it wins on dev, copy build/de/de.model to models/, and" \
 		"build/de/work/weights.npz to models/recipes/de/."

@@ -15,6 +15,7 @@ from pygrapheme.native import check, ffi, lib
 from pygrapheme.results import Advice, Recognition, Result
 
 _ADVICE: tuple[Advice, ...] = get_args(Advice)
+_LARGEST_FLOAT = 8  # beyond any overshoot: such chunks hold unscaled integers
 CORE_RATES = (8_000, 16_000, 48_000)
 _DEFAULT_ENDPOINTING = lib.gr_default_endpointing()
 
@@ -110,6 +111,8 @@ class Stream:
                 raise GraphemeError("a chunk of 16-bit PCM has an even number of bytes")
             chunk = np.frombuffer(chunk, "<i2")
         samples = np.asarray(chunk)
+        if samples.dtype.kind == "f" and np.abs(samples).max(initial=0) > _LARGEST_FLOAT:
+            raise GraphemeError("float audio has its full scale at 1; scale this chunk down")
         if self._resampler:
             samples = to_pcm(self._resampler.resample_chunk(to_mono(samples)))
         elif samples.dtype != np.int16 or samples.ndim != 1:

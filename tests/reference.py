@@ -5,13 +5,11 @@ import python_speech_features
 import scipy.special
 import torch
 
-from pygrapheme.image import sections_of
 from pygrapheme.lexicon.alphabet import SPACE
 from pygrapheme.native import ffi, lib
 from pygrapheme.training import frontend
 from pygrapheme.training.export import unit_biases
 from pygrapheme.training.network import PATCH_SCALE
-from pygrapheme.training.tying import Tying
 
 
 def log_mel(pcm):
@@ -79,19 +77,6 @@ class ExhaustiveSearch:
                 in_unit = entering + frame[matrix]
             totals[rows] = np.minimum(in_unit[-1], in_blank[-1])
         return totals
-
-
-def tying_of(model):
-    """Reads the UNIT section back, by docs/formats.md."""
-    sections = sections_of(model.image)
-    size = int.from_bytes(sections["ALPH"][:4], "little") + 1
-    words = np.frombuffer(sections["UNIT"], "<u2", len(sections["UNIT"]) // 2).astype(int)
-    numbers_at = 4 + size + 1 + words[0]
-    rows = np.frombuffer(sections["UNIT"], "u1", offset=2 * (numbers_at + size**2)).reshape(
-        -1, size
-    )
-    own = rows[words[numbers_at:][: size**2].reshape(size, size)]
-    return Tying((own + words[4 : 4 + size, None, None]).transpose(1, 0, 2))
 
 
 def core_outputs(stream, patches, rows=384):

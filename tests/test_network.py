@@ -6,6 +6,7 @@ from firmware_sim.material import road_noise, speak
 from pygrapheme import Model, Recognizer
 from pygrapheme.training.export import NAT, Scoring
 from pygrapheme.training.frontend import PATCH_SIZE, patches_of
+from pygrapheme.training.restore import network_of, tying_of
 from pygrapheme.training.weights import Weights
 from tests import reference
 from tests.conftest import ROOT
@@ -36,6 +37,14 @@ def test_a_fresh_export_equals_its_torch_original(weights, patches):
     logits, _ = reference.core_outputs(Recognizer(["Ulm"], model).stream(), patches)
     expected, _ = reference.float_outputs(untrained.network, patches)
     assert np.abs(logits / NAT - expected).max() < 0.2 * expected.std()
+
+
+def test_a_network_restored_from_the_image_equals_it(towns, model, weights, patches):
+    logits, speech = reference.core_outputs(towns.stream(), patches)
+    restored, restored_speech = reference.float_outputs(network_of(model), patches)
+    assert np.sqrt(np.mean((logits / NAT - restored) ** 2)) < 0.1 * restored.std()
+    assert np.abs(speech / NAT - restored_speech).max() < 0.6
+    assert np.array_equal(tying_of(model).units, weights.tying.units)
 
 
 def test_unit_costs_equal_the_float_ones(towns, weights, patches):

@@ -95,6 +95,11 @@ def test_bad_arrays_are_errors(towns, audio, rate, message):
         towns.recognize(audio, rate)
 
 
+def test_a_stream_refuses_floats_that_it_would_clip(towns):
+    with pytest.raises(GraphemeError, match="full scale"):
+        towns.stream().feed(speak("Kassel").astype(float))
+
+
 def test_several_lists_are_searched_together():
     recognizer = Recognizer([NameList(), NameList(["Müller, Anna", "WDR 5"])])
     for said, index, name in [("Anna Müller", 1, "Müller, Anna"), ("Kassel", 0, "Kassel")]:

@@ -7,6 +7,7 @@ from firmware_sim.material import speak
 from pygrapheme import GraphemeError, Name, NameList, Recognizer
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.builder import entries_of
+from pygrapheme.training.restore import tying_of
 from tests import reference
 from tests.conftest import names_of
 
@@ -42,7 +43,7 @@ def test_the_search_equals_an_exhaustive_one(model, tables, seed, penalty):
     for index, (names, table) in enumerate(zip(lists, tables, strict=True)):
         entries = entries_of(names.handle).tolist()
         forms = [names.labels_at(handle) for handle, _, _ in entries]
-        totals = reference.ExhaustiveSearch(forms, reference.tying_of(model))(costs)
+        totals = reference.ExhaustiveSearch(forms, tying_of(model))(costs)
         for (_, row, prior), total in zip(entries, totals, strict=True):
             outside = table[row].group != group and names.find_group(group) is not None
             cost = total + 4 * prior + (outside and (np.inf if penalty is None else 64 * penalty))
@@ -104,7 +105,7 @@ def test_a_name_comes_back_even_if_nothing_fits():
 
 
 def test_every_context_has_a_unit_of_its_own_grapheme(model):
-    tying = reference.tying_of(model)
+    tying = tying_of(model)
     graphemes = Speller(model.image).graphemes
     assert graphemes == [*"abcdefghijklmnopqrstuvwxyzäöüß", "sch", "ch", "ck"]
     assert (tying.graphemes[tying.units] == np.arange(34)[None, :, None]).all()

@@ -18,6 +18,8 @@ FORMS = {
     "Kiel, Landeshauptstadt": "kiel landeshauptstadt; kiel",
     "Weg am Bach": "weg am bach",
     "Am Markt": "am markt",
+    "AM MARKT": "am markt",
+    "BAD TOELZ": "bad toelz; bad tölz",
     "St. Wendel": "sankt wendel",
     "Dr.-Otto-Leich-Str.": "doktor otto leich straße",
     "Peter-A.-Mayer-Platz": "peter a mayer platz",

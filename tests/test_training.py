@@ -10,6 +10,7 @@ import torch
 
 from firmware_sim.material import speak, towns
 from pygrapheme import GraphemeError, Model, Recognizer
+from pygrapheme.image import sections_of
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.training.alignment import STATES, Gaussians, align, state_chain
 from pygrapheme.training.preparation import prepare
@@ -88,6 +89,17 @@ def test_the_command(manifest, tmp_path):
     assert status == 0, err
     assert "Dev: top-1" in err
     assert Model(tmp_path / "a.model").arena_bytes < 65_536
+
+
+def test_adapting_changes_the_network_alone_and_forgets_nothing(manifest, model, tmp_path):
+    status, _, err = cli(
+        "train", manifest, "--from", "de", "--steps", 20, "-o", tmp_path / "a.model"
+    )
+    assert status == 0, err
+    before, after = sections_of(model.image), sections_of(Model(tmp_path / "a.model").image)
+    assert [tag for tag in before if before[tag] != after[tag]] == ["NETW"]
+    found = Recognizer(model=tmp_path / "a.model").recognize(speak("Wolfenbüttel"), 16_000)
+    assert names_of(found)[0] == "Wolfenbüttel"
 
 
 def test_recipes(tmp_path):

@@ -108,7 +108,7 @@ static void spell(reader *self, uint32_t start, uint32_t end) {
 
 /* Looks up text from `at` on, in a word that ends at `end`. A key that needs no dot is closed by
  * a space. The match's length leaves the closing code out. */
-static gr_match match_shortening(reader *self, gr_table table, uint32_t at, uint32_t end) {
+static gr_match match_word(reader *self, gr_table table, uint32_t at, uint32_t end) {
     const uint8_t after = self->lower[end];
     gr_match match = {0U, {NULL, 0U}};
     if (after == (uint8_t)GR_TEXT_DOT) {
@@ -135,6 +135,7 @@ static bool is_spelled(reader *self, uint32_t start, uint32_t end) {
     }
     /* In a name that is all capitals, they say nothing about its later words. */
     return capitals && ((end - start) <= LONGEST_ACRONYM) &&
+           (match_word(self, GR_TABLE_ROLES, start, end).key_length == 0U) &&
            (self->has_lower_case || (start == 0U)) && (choose(self, 2U) == 1U);
 }
 
@@ -143,7 +144,7 @@ static uint32_t read_word(reader *self, uint32_t start) {
     while (gr_is_letter(self->lower[end])) {
         end++;
     }
-    const gr_match whole = match_shortening(self, GR_TABLE_ABBREVIATIONS, start, end);
+    const gr_match whole = match_word(self, GR_TABLE_ABBREVIATIONS, start, end);
     if (whole.key_length > 0U) {
         /* "A." is an initial; only between words in a name of capitals may it be "a." too. */
         const bool initial =
@@ -154,7 +155,7 @@ static uint32_t read_word(reader *self, uint32_t start) {
         }
     }
     for (uint32_t at = start + 2U; at < end; at++) {
-        const gr_match ending = match_shortening(self, GR_TABLE_ENDINGS, at, end);
+        const gr_match ending = match_word(self, GR_TABLE_ENDINGS, at, end);
         if (ending.key_length > 0U) {
             gr_text_append(self->said, &self->lower[start], at - start);
             say(self, ending.value);

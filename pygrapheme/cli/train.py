@@ -18,6 +18,9 @@ def train(
     work: Annotated[
         Path | None, Option(help="For caches and checkpoints. Default: OUTPUT.work.")
     ] = None,
+    base: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Adapt this model, such as de.")
+    ] = None,
     language: Annotated[str | None, Option(help="de, or the path of a language file.")] = None,
     steps: Annotated[int | None, Option(min=1, help="Each takes 72 s of audio.")] = None,
     noise: Annotated[Path | None, Option(help="A folder of noise recordings.")] = None,
@@ -27,12 +30,14 @@ def train(
     teacher: Annotated[str | None, Option(help="Such as openai/whisper-small.")] = None,
 ) -> None:
     """Train a model. Run the same command again to go on from the last checkpoint."""
-    from pygrapheme.training.recipe import Recipe, Source, read_recipe
+    from pygrapheme.training.recipe import ADAPTATION, Recipe, Source, read_recipe
 
     if any(path.suffix == ".toml" for path in sources) and len(sources) > 1:
         raise GraphemeError("give one recipe, or manifests, but not both")
     is_recipe = sources[0].suffix == ".toml"
     recipe = read_recipe(sources[0]) if is_recipe else Recipe(tuple(map(Source, sources)))
+    if base:
+        recipe = replace(recipe, base=base, **ADAPTATION)
     given: dict[str, Any] = {
         "language": language,
         "steps": steps,

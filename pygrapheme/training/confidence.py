@@ -147,6 +147,6 @@ def with_confidence(
             clips.append((record.text, record.audio()))
     section = _section(Model(image), clips, names, noises) if len(clips) >= _LEAST_CLIPS else b""
     if not section:
-        note(f"Confidence is the shipped model's: its own needs {_LEAST_CLIPS} good dev clips")
-        section = bytes(sections_of(Model().image)["CONF"])
+        note(f"Confidence is not trained anew: that needs {_LEAST_CLIPS} recognisable dev clips")
+        section = bytes((sections_of(Model().image) | sections_of(image))["CONF"])
     return pack(MODEL_MAGIC, {**sections_of(image), "CONF": section})

@@ -18,6 +18,7 @@ from pygrapheme.training.network import Block, Network
 from pygrapheme.training.tying import BLANK, Tying
 
 NAT = 64
+NETWORK_HEADER_BYTES = 64
 _ROW_MULTIPLE = 32
 _RANGE_QUANTILE = 0.9999
 
@@ -65,6 +66,11 @@ def _ranges(network: Network, batches: Iterable[Tensor]) -> tuple[dict[nn.Module
     return ranges, max(float(ranges[block].max()) for block in blocks)
 
 
+def padded_rows(rows: int) -> int:
+    """The speech detector's one row goes through no kernel, so it stays one."""
+    return rows + -rows % _ROW_MULTIPLE if rows > 1 else rows
+
+
 def _layer(module: nn.Module, input_steps: Floats | float, output_steps: Floats | float) -> bytes:
     """A step is what one integer of an input or output stands for."""
     parameters = {name: p.detach().double().numpy() for name, p in module.named_parameters()}
@@ -76,12 +82,28 @@ def _layer(module: nn.Module, input_steps: Floats | float, output_steps: Floats 
     # Half a step more turns the core's rounding down into rounding to nearest.
     biases = (parameters.get("bias", 0) / output_steps + 0.5) / multipliers
     integers = np.rint(weights / weight_steps[:, None]).astype("i1")
-    padding = (0, -len(weights) % _ROW_MULTIPLE if len(weights) > 1 else 0)
+    padding = (0, padded_rows(len(weights)) - len(weights))
     integers = np.pad(integers, [padding, (0, 0)])
     return (
         np.pad(np.rint(biases).clip(-(2**30), 2**30), padding).astype("<i4").tobytes()
         + np.pad(np.floor(multipliers * 2**32), padding).astype("<i4").tobytes()
         + (integers.T if isinstance(module, nn.Conv2d) else integers).tobytes()
+    )
+
+
+def network_shape(network: Network) -> bytes:
+    return struct.pack(
+        "<10H",
+        shape.STEM_BANDS * PATCH_SPECTRA,
+        shape.STEM_STRIDE * PATCH_SPECTRA,
+        shape.STEM_POSITIONS,
+        shape.STEM_CHANNELS,
+        shape.WIDTH,
+        shape.HIDDEN,
+        shape.TAPS,
+        padded_rows(network.units.out_features),
+        len(shape.LOOKAHEADS),
+        shape.LOOKAHEADS.count(0),
     )
 
 
@@ -109,20 +131,9 @@ def network_section(network: Network, batches: Iterable[Tensor]) -> bytes:
         _layer(network.units, 1 / deviations[-1], 1 / NAT),
         _layer(network.speech, 1 / deviations[causal_blocks], 1 / NAT),
     ]
-    header = struct.pack(
-        "<10H",
-        shape.STEM_BANDS * PATCH_SPECTRA,
-        shape.STEM_STRIDE * PATCH_SPECTRA,
-        shape.STEM_POSITIONS,
-        shape.STEM_CHANNELS,
-        shape.WIDTH,
-        shape.HIDDEN,
-        shape.TAPS,
-        network.units.out_features + -network.units.out_features % _ROW_MULTIPLE,
-        len(blocks),
-        causal_blocks,
-    )
-    return (header + bytes(deviations)).ljust(64, b"\0") + b"".join(layers)
+    return (network_shape(network) + bytes(deviations)).ljust(
+        NETWORK_HEADER_BYTES, b"\0"
+    ) + b"".join(layers)
 
 
 def unit_biases(tying: Tying, counts: Floats, scoring: Scoring) -> Floats:

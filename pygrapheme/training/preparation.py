@@ -91,18 +91,19 @@ def prepare(recipe: Recipe, speller: Speller, work: Path, tying: Tying | None = 
     graphemes = len(speller.graphemes)
     note(f"{len(clips):,} clips, {sum(clip.seconds for clip in clips) / 3600:.1f} hours")
 
+    if tying is not None:  # a few clips of one speaker would align too poorly to be cut
+        return Corpus(clips, tying, {})
     models_file, tying_file = work / "monographemes.npy", work / "tying.npy"
     if not models_file.exists():
         models = train_monographemes(_sample(real or labelled, _FLAT_START_CLIPS), graphemes)
         _save(models_file, np.stack([models.means, models.variances]))
     models = Gaussians(*np.load(models_file))
-    if tying is None:
-        if not tying_file.exists():
-            # Synthetic speech adds the contexts of names, which the real texts lack.
-            synthetic = [clip for clip in labelled if not clip.is_real_original]
-            chosen = _sample(real, _TYING_CLIPS) + _sample(synthetic, _TYING_CLIPS // 2)
-            _save(tying_file, _tie_units(models, chosen, graphemes, recipe.units).units)
-        tying = Tying(np.load(tying_file))
+    if not tying_file.exists():
+        # Synthetic speech adds the contexts of names, which the real texts lack.
+        synthetic = [clip for clip in labelled if not clip.is_real_original]
+        chosen = _sample(real, _TYING_CLIPS) + _sample(synthetic, _TYING_CLIPS // 2)
+        _save(tying_file, _tie_units(models, chosen, graphemes, recipe.units).units)
+    tying = Tying(np.load(tying_file))
 
     def key(clip: Clip) -> str:
         return fingerprint(Path(clip.record.name), clip.words, len(clip.pcm))

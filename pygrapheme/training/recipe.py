@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
@@ -25,6 +26,8 @@ class Source:
 class Recipe:
     sources: tuple[Source, ...]
     language: str = "de"
+    base: str | None = None
+    """A model to adapt. Its language, units and confidence are kept."""
     noise: Path | None = None
     impulses: Path | None = None
     dev: Path | None = None
@@ -37,6 +40,10 @@ class Recipe:
     batch_frames: int = 2400
     learning_rate: float = 2e-3
     seed: int = 0
+
+
+ADAPTATION: dict[str, Any] = {"steps": 300, "learning_rate": 1e-4}
+"""Few and small steps, so that the model does not forget other voices."""
 
 
 def read_recipe(path: Path) -> Recipe:

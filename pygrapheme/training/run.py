@@ -11,7 +11,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.accuracy import Accuracy, run_trials
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.files import file_error, write_atomically
-from pygrapheme.image import MODEL_MAGIC, pack
+from pygrapheme.image import MODEL_MAGIC, pack, sections_of
 from pygrapheme.languages.compiler import compile_language
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.reader import read_table
@@ -22,11 +22,12 @@ from pygrapheme.recognizer import Recognizer
 from pygrapheme.training.batches import Batches
 from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
-from pygrapheme.training.export import Scoring
+from pygrapheme.training.export import Scoring, network_section
 from pygrapheme.training.loop import fit
 from pygrapheme.training.network import Network
 from pygrapheme.training.preparation import Corpus, prepare
 from pygrapheme.training.recipe import Recipe
+from pygrapheme.training.restore import network_of, tying_of
 from pygrapheme.training.teacher import attach_teacher
 from pygrapheme.training.weights import Weights
 
@@ -36,7 +37,7 @@ _CALIBRATION_BATCHES = 12
 def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
     """Going on from another run's checkpoint would give a model of the wrong data."""
     manifests = sorted(str(source.manifest.resolve()) for source in recipe.sources)
-    identity = fingerprint(manifests, speller.graphemes, recipe.units).encode()
+    identity = fingerprint(manifests, speller.graphemes, recipe.units, recipe.base).encode()
     marker = work / "identity"
     try:
         work.mkdir(parents=True, exist_ok=True)
@@ -47,10 +48,10 @@ def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
     write_atomically(marker, identity)
 
 
-def _corpus(recipe: Recipe, work: Path) -> Corpus:
-    speller = Speller(pack(MODEL_MAGIC, compile_language(recipe.language)))
+def _corpus(recipe: Recipe, base: Model | None, work: Path) -> Corpus:
+    speller = Speller(base.image if base else pack(MODEL_MAGIC, compile_language(recipe.language)))
     _claim(work, recipe, speller)
-    corpus = prepare(recipe, speller, work)
+    corpus = prepare(recipe, speller, work, tying_of(base) if base else None)
     if recipe.teacher:
         attach_teacher(corpus, recipe.teacher, recipe.teacher_layer, work)
     return corpus
@@ -62,6 +63,9 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     names = (
         read_table(recipe.dev_names).texts if recipe.dev_names else sorted({r.text for r in dev})
     )
+    base = Model(recipe.base) if recipe.base else None
+    if base and (recipe.teacher or "RULE" not in sections_of(base.image)):
+        raise GraphemeError("adapting takes a model with its spelling rules, and no teacher")
     if not output.parent.is_dir():
         raise GraphemeError(f"{output.parent}: no such folder")
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
@@ -69,7 +73,7 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     rank = distributed.get_rank() if distributed.is_initialized() else 0
     if rank:  # the first process fills the caches in `work`, which all share
         distributed.barrier()
-    corpus = _corpus(recipe, work)
+    corpus = _corpus(recipe, base, work)
     if distributed.is_initialized() and not rank:
         distributed.barrier()
 
@@ -82,7 +86,11 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     def save(network: Network) -> bytes:
         weights = Weights(network, corpus.tying, counts.astype(np.float64))
         weights.save(work / "weights.npz")
-        image = weights.image(recipe.language, patches, Scoring())
+        if base:
+            adapted = network_section(network, patches)
+            image = pack(MODEL_MAGIC, {**sections_of(base.image), "NETW": adapted})
+        else:
+            image = weights.image(recipe.language, patches, Scoring())
         write_atomically(work / "latest.model", image)
         if dev:
             accuracy = Accuracy.of(run_trials(Recognizer(names, Model(image)), dev, Condition()))
@@ -90,7 +98,7 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         return image
 
     torch.manual_seed(recipe.seed)
-    network = fit(Network(units), batches, work, save)
+    network = fit(network_of(base) if base else Network(units), batches, work, save)
     if not rank:
         image = with_confidence(save(network), dev, names, batches.noises)
         write_atomically(output, image)
