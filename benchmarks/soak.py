@@ -36,12 +36,8 @@ def main() -> None:
         out.seek(0)
         names = [json.loads(line)["results"][0]["name"] for line in out]
     same = sum(name == TOWNS[index % len(TOWNS)] for index, name in enumerate(names))
-    print(
-        f"{HOURS} hours: {len(names):,} utterances of {rounds * len(TOWNS):,}, {same:,} of them right"
-    )
-    print(
-        f"Resident KiB after the first tenth and at the end: {memory[rounds // 10]:,}, {memory[-1]:,}"
-    )
+    print(f"{HOURS} hours: {len(names):,} utterances of {rounds * len(TOWNS):,}, {same:,} right")
+    print(f"Resident KiB after an hour and at the end: {memory[rounds // 10]:,}, {memory[-1]:,}")
 
 
 if __name__ == "__main__":
