@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from benchmarks.task import CORPUS, Task, load_task
@@ -14,29 +16,33 @@ from firmware_sim import material
 from pygrapheme import Name, NameList, Recognizer
 from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
+from pygrapheme.lexicon.table import Table
 
 _WIDE = {"max_tokens": 20_000, "beam": 30}
 _SMALL = 100
 
 
-def sources() -> Iterator[tuple[str, list[str], list[str]]]:
-    """A title, names and groups."""
+def sources() -> Iterator[Table]:
+    """A street weighs as much as the number of towns that have one."""
     if not CORPUS.is_dir():
         for size in (10_000, 81_000, 395_486):
-            yield "generated streets", material.streets(size), []
+            yield Table("generated streets", material.streets(size))
         return
+    towns = read_table(CORPUS / "lists" / "de-cities.tsv")
+    yield Table("municipalities", towns.texts[:10_000], weights=towns.weights[:10_000])
+    yield Table("places", read_table(CORPUS / "lists" / "de-places.tsv.gz").texts)
     pairs = read_table(CORPUS / "lists" / "de-streets.tsv.gz")
-    yield "municipalities", list(read_table(CORPUS / "lists" / "de-cities.tsv").texts)[:10_000], []
-    yield "places", list(read_table(CORPUS / "lists" / "de-places.tsv.gz").texts), []
-    yield "streets", list(dict.fromkeys(pairs.texts)), []
-    yield "street and town pairs", list(pairs.texts), list(pairs.groups)
+    streets = Counter(pairs.texts)
+    yield Table("streets", list(streets), weights=list(streets.values()))
+    yield Table("street and town pairs", pairs.texts, groups=pairs.groups)
 
 
-def compile_file(names: list[str], groups: list[str], folder: Path) -> tuple[Path, float, float]:
+def compile_file(table: Table, folder: Path) -> tuple[Path, float, float]:
     """By the command, from a gzipped table. Returns the image, seconds, and the peak in MB."""
-    rows = map("\t".join, zip(names, groups or [""] * len(names), strict=True))
+    weights = [f"{weight:.0f}" for weight in table.weights if weight is not None]
+    rows = map("\t".join, zip_longest(table.texts, weights, table.groups, fillvalue=""))
     source = folder / "names.tsv.gz"
-    source.write_bytes(gzip.compress("\n".join(["name\tgroup", *rows]).encode(), 1))
+    source.write_bytes(gzip.compress("\n".join(["name\tweight\tgroup", *rows]).encode(), 1))
     # A small process stands between, or the child would inherit this process's own peak.
     script = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]);"
     script += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
@@ -55,9 +61,10 @@ def compile_file(names: list[str], groups: list[str], folder: Path) -> tuple[Pat
     return folder / "names.lex", time.perf_counter() - before, int(peak) / 1024
 
 
-def row_for(task: Task, title: str, names: list[str], groups: list[str], folder: Path) -> str:
-    """Size and time are for the list as it is; for accuracy, the spoken texts join it."""
-    image, seconds, megabytes = compile_file(names, groups, folder)
+def row_for(task: Task, table: Table, folder: Path) -> str:
+    """Size and time are for the list as it is; for accuracy, the texts join it, all equal."""
+    title, names = table.source, list(table.texts)
+    image, seconds, megabytes = compile_file(table, folder)
     size = image.stat().st_size / len(names)
     listed = set(map(plain, names))
     full = NameList(names + sorted({text for text in task.texts if plain(text) not in listed}))
@@ -104,8 +111,8 @@ def main() -> None:
     print(f"{'':34}B/name compile    MB  CPU ms   top-1 top-10  wide-1 wide-10")
     print(small_lists(task))
     with tempfile.TemporaryDirectory() as folder:
-        for title, names, groups in sources():
-            print(row_for(task, title, names, groups, Path(folder)), flush=True)
+        for table in sources():
+            print(row_for(task, table, Path(folder)), flush=True)
     priors(task)
 
 

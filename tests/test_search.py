@@ -98,6 +98,12 @@ def test_a_group_limits_or_biases_the_search(towns):
         states(group="Tirol")
 
 
+def test_clear_speech_still_gets_a_full_list(towns):
+    assert len(towns.recognize(speak("Bad Tölz"), 16_000).results) == 10
+    few = Recognizer(["Köln", "Kölleda", "Bad Tölz"]).recognize(speak("Bad Tölz"), 16_000)
+    assert len(few.results) == 3
+
+
 def test_a_name_comes_back_even_if_nothing_fits():
     recognizer = Recognizer(["Donaudampfschifffahrtsgesellschaftskapitän"], max_tokens=16, beam=1)
     for pcm in (speak("Ulm"), np.zeros(10, np.int16), np.zeros(16_000, np.int16)):

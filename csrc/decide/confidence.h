@@ -32,6 +32,12 @@ typedef struct {
     uint16_t centre_count;
 } gr_classifier;
 
+typedef struct {
+    int32_t frames;
+    int32_t tokens;
+    int32_t doubt;
+} gr_tally;
+
 /* What the frames of an utterance add up to. */
 typedef struct {
     uint32_t loop_cost; /* wraps round, as the search's offset does */
@@ -39,11 +45,8 @@ typedef struct {
     uint32_t heard_count;
     /* These count from the first grapheme heard, and as of the last, so that silence is left out.
      */
-    struct {
-        int32_t frames;
-        int32_t tokens;
-        int32_t doubt;
-    } running, spoken;
+    gr_tally running;
+    gr_tally spoken;
 } gr_evidence;
 
 void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_viterbi *search);

@@ -82,7 +82,7 @@ typedef struct gr_recognizer gr_recognizer;
 
 typedef struct {
     uint32_t max_tokens; /* 16 to GR_MAX_TOKENS; the search's RAM and time follow it */
-    uint32_t beam;       /* in nats, 1 to GR_MAX_BEAM */
+    uint32_t beam;       /* in nats, 1 to GR_MAX_BEAM; it widens while there are few tokens */
     bool plain_kernels;  /* plain C in place of this processor's kernels; results are the same */
 } gr_config;
 
@@ -140,7 +140,9 @@ gr_status gr_feed(gr_recognizer *recognizer, const int16_t *pcm, size_t count, s
  * the last sound. */
 gr_status gr_report_dropped(gr_recognizer *recognizer, uint32_t count);
 
-/* The audio has ended: the button was released. At most six steps. Harmless after an endpoint. */
+/* The audio has ended: the button was released. It takes six steps at most and, if the search has
+ * not reached the end of any name, a search step for each missing grapheme. Harmless after an
+ * endpoint. */
 gr_status gr_finish(gr_recognizer *recognizer);
 
 /* Drops the utterance and its results, in any phase. */

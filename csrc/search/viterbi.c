@@ -5,6 +5,7 @@
 
 #define BUCKETS 128
 #define TOKENS_A_MOVER 2U /* a guess, to leave room for them */
+#define WIDENING (6 * GR_NAT)
 #define MARGIN (3 * GR_NAT / 2)
 #define UNHEARD_GRAPHEME (3 * GR_NAT)
 #define MOST_COMPLETION_STEPS 256U /* more than any name has labels */
@@ -46,6 +47,7 @@ void gr_viterbi_reset(gr_viterbi *search) {
     search->count = 0U;
     search->best = 0;
     search->cutoff = search->beam;
+    search->width = search->beam;
     search->offset = 0;
 }
 
@@ -173,7 +175,7 @@ static void plan(frame *next) {
     gr_viterbi *search = next->search;
     const int32_t least = gr_min(next->best, next->best_mover);
     const uint32_t most = search->capacity - (search->capacity / 8U);
-    next->limit = gr_min(next->limit, next->best + search->beam);
+    next->limit = gr_min(next->limit, next->best + search->width);
     if ((search->count + (TOKENS_A_MOVER * next->mover_count)) > most) {
         histogram costs;
         histogram_start(&costs, least, next->limit);
@@ -219,7 +221,7 @@ static GR_INLINE void reach(frame *next, gr_state state, uint32_t sound, int32_t
     gr_viterbi *search = next->search;
     if (cost < next->best) {
         next->best = cost;
-        next->limit = gr_min(next->limit, cost + search->beam);
+        next->limit = gr_min(next->limit, cost + search->width);
     }
     uint16_t *slot = slot_of(search, state, sound);
     if (*slot != 0U) {
@@ -312,10 +314,19 @@ static void set_entry_costs(frame *next) {
         (int16_t)(next->search->graph.goes_on_after_names ? least : GR_DEAD);
 }
 
+/* Clear speech leaves few tokens within the beam. Keeping more costs little, and fills the list of
+ * alternatives. */
+static void adapt_width(gr_viterbi *search) {
+    const bool has_room = search->count < (search->capacity / 5U);
+    const int32_t wanted =
+        has_room ? (search->width + WIDENING) : ((search->cutoff - search->best) - MARGIN);
+    search->width = gr_clamp(wanted, search->beam, GR_MAX_BEAM * GR_NAT);
+}
+
 void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
     /* The best token can always go to its blank, so the new best is no worse than that. */
     const int32_t sure = costs->units[GR_BLANK];
-    const int32_t limit = sure + search->beam;
+    const int32_t limit = sure + search->width;
     frame next = {search, costs, {0}, 0U, limit, limit, sure, limit, 0U};
     set_entry_costs(&next);
     stay(&next);
@@ -327,6 +338,7 @@ void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
     search->offset = (int32_t)((uint32_t)search->offset + (uint32_t)search->best);
     search->best = next.best;
     search->cutoff = gr_max(next.limit, next.best + 1);
+    adapt_width(search);
 }
 
 static bool has_final_token(const gr_viterbi *search) {

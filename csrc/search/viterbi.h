@@ -41,6 +41,7 @@ typedef struct {
     const gr_units *units;
     gr_graph graph;
     int32_t beam;
+    int32_t width; /* how far above the best the next frame looks: the beam or more */
     gr_token *tokens;
     uint32_t capacity;
     uint32_t count;
