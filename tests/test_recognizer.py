@@ -111,5 +111,5 @@ def test_accuracy_on_real_speakers(corpus):
     recognizer = Recognizer(corpus / "de" / "dev-names.txt")
     trials = run_trials(recognizer, read_manifest(corpus / "de" / "dev.tsv"), Condition())
     accuracy = Accuracy.of(trials)
-    assert accuracy.top1.percent >= 85
-    assert accuracy.top10.percent >= 94
+    assert accuracy.top1.percent >= 92
+    assert accuracy.top10.percent >= 96.5

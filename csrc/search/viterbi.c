@@ -317,7 +317,7 @@ static void set_entry_costs(frame *next) {
 /* Clear speech leaves few tokens within the beam. Keeping more costs little, and fills the list of
  * alternatives. */
 static void adapt_width(gr_viterbi *search) {
-    const bool has_room = search->count < (search->capacity / 5U);
+    const bool has_room = search->count < (search->capacity / 3U);
     const int32_t wanted =
         has_room ? (search->width + WIDENING) : ((search->cutoff - search->best) - MARGIN);
     search->width = gr_clamp(wanted, search->beam, GR_MAX_BEAM * GR_NAT);

@@ -214,8 +214,10 @@ class Batches:
 
     def starting_at(self, step: int) -> Iterator[Batch]:
         """Spare cores make the batches, in forked processes that share the corpus."""
-        spare_cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")) - 1
-        workers = min(spare_cores, _MOST_WORKERS) if sys.platform == "linux" else 0
+        cores = max((os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1)
+        wanted = _MOST_WORKERS if torch.cuda.is_available() else (cores + 1) // 3
+        workers = min(wanted, cores - 1, _MOST_WORKERS) if sys.platform == "linux" else 0
+        torch.set_num_threads(min(torch.get_num_threads(), cores - workers))
         draws = _Draws(self, step // BATCHES_PER_DRAW)
         if workers < 1:
             return iter(draws)

@@ -34,9 +34,9 @@ class Scoring:
     """Of the unit's probability given its grapheme. 0 makes it a monographeme model."""
     prior_weight: float = 1.0
     """How much of a unit's frequency in training is divided out."""
-    rarity_weight: float = 0.5
+    rarity_weight: float = 0.6
     """The same for a grapheme's frequency."""
-    blank_cost: float = 0.5
+    blank_cost: float = 0.8
     """In nats. The network leaves out graphemes that it is unsure of, which favours short names."""
 
 
@@ -110,8 +110,11 @@ def network_shape(network: Network) -> bytes:
 def network_section(network: Network, batches: Iterable[Tensor]) -> bytes:
     """`batches` are patches like those in training; they set the ranges."""
     ranges, stream_peak = _ranges(network, batches)
-    stream_step = 2.5 * stream_peak / 2**15
     blocks = [block for block in network.blocks if isinstance(block, Block)]
+    # The stream has room for its peak, and is coarse enough for multipliers below one half.
+    products = (block.project.weight.detach().numpy() * ranges[block.expand] for block in blocks)
+    largest_product = max(float(np.abs(product).max()) for product in products)
+    stream_step = max(2.5 * stream_peak / 2**15, 2.1 * largest_product / 127**2)
     normalisers = [*(block.normalise for block in blocks), network.normalise]
     deviations = [int(np.clip(127 / ranges[module].max(), 8, 40)) for module in normalisers]
     stem_steps = ranges[network.stem] / 127
