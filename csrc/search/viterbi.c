@@ -32,7 +32,7 @@ typedef struct {
 
 void gr_viterbi_init(gr_viterbi *search, const gr_config *config, gr_arena *arena) {
     search->capacity = config->max_tokens;
-    search->mover_capacity = (config->max_tokens / 5U) + (2U * GR_MAX_LISTS);
+    search->mover_capacity = (config->max_tokens / 4U) + (2U * GR_MAX_LISTS);
     search->beam = (int32_t)config->beam * GR_NAT;
     search->slot_bits = (uint32_t)gr_bit_length(search->capacity + (search->capacity / 4U));
     search->tokens = gr_arena_take(arena, search->capacity * sizeof(gr_token));
@@ -294,7 +294,7 @@ static void move_all(frame *next) {
     for (uint32_t round = 0U; round < 3U; round++) {
         for (const gr_token *mover = search->movers; mover < end; mover++) {
             if ((mover->in_unit >= from) && (mover->in_unit < gr_min(to, next->limit)) &&
-                ((round == 0U) || (next->arc_count < (search->capacity / 2U)))) {
+                ((round == 0U) || (next->arc_count < ((5U * search->capacity) / 8U)))) {
                 move(next, mover);
             }
         }
