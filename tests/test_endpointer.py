@@ -62,7 +62,8 @@ def test_a_long_stream_drifts_in_neither_names_nor_times(towns):
     period = period[: len(period) // 960 * 960]
     found = list(towns.listen(period for _ in range(150)))
     assert [names_of(utterance)[0] for utterance in found] == ["Kassel", "Hannover"] * 150
-    assert found[-2].start - 149 * len(period) / 16_000 == pytest.approx(found[0].start, abs=0.1)
+    starts = [first.start - index * len(period) / 16_000 for index, first in enumerate(found[::2])]
+    assert np.median(starts[-20:]) == pytest.approx(np.median(starts[:20]), abs=0.06)
 
 
 def test_dropped_blocks_are_bridged(towns):

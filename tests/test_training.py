@@ -82,7 +82,8 @@ def test_a_run_learns_names_bad_records_and_resumes(manifest, tmp_path, capfd):
         run(replace(recipe, units=100), output, work)
 
 
-def test_the_command(manifest, tmp_path):
+def test_the_command_after_a_mistyped_one(manifest, tmp_path):
+    assert cli("train", "nowhere.tsv", "-o", tmp_path / "a.model")[0] == 1
     status, _, err = cli(
         "train", manifest, "-o", tmp_path / "a.model", "--steps", 2, "--dev", manifest
     )

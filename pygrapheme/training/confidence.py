@@ -28,7 +28,7 @@ from pygrapheme.training.export import Floats
 
 _LEAST_CLIPS = 200
 _FEATURES = 12
-_LIST_SIZES = (20, 100, 1000, None)
+_LIST_SIZES = (1, 4, 20, 100, 1000, None)
 _SNRS = (None, 10, None, 3)
 _CENTRES = 64
 _GAMMA = 0.04
@@ -79,13 +79,14 @@ def _examples(
 ) -> Iterator[tuple[list[int], bool, int]]:
     """Features, whether the first name is right, and the clip. Half of what is said is unlisted."""
     rng, features = random.Random(0), ffi.new("int32_t[]", _FEATURES)
-    texts = sorted({plain(text) for text, _ in clips})
+    clips = [(plain(text), pcm) for text, pcm in clips]
+    texts = sorted({text for text, _ in clips})
     others = sorted(set(map(plain, names)) - set(texts)) or texts
     rounds = [(size, snr) for size in _LIST_SIZES for snr in _SNRS]
     for size, snr in tracked(rounds, "Confidence", len(rounds)):
         rng.shuffle(texts)
         # A short list holds few of the texts, so there are many lists, each for its own few.
-        step = 2 * max(size // 4, 5) if size else len(texts)
+        step = 2 * max(size // 4, 1) if size else len(texts)
         for start in range(0, len(texts), step):
             said = set(texts[start : start + step])
             listed = texts[start : start + step : 2]
@@ -96,7 +97,7 @@ def _examples(
                 listed + [name for name in fillers if name not in said], model
             ).stream()
             for index, (text, pcm) in enumerate(clips):
-                if plain(text) not in said:
+                if text not in said:
                     continue
                 noise = to_pcm(noises[rng.randrange(len(noises))] / 16)
                 is_speech = rng.random() > _NOISE_ONLY_SHARE
@@ -105,7 +106,7 @@ def _examples(
                 stream.feed(heard if is_speech else noise[: len(heard)])
                 first = stream.finish().results[0].name
                 lib.bridge_features(stream.handle, features)
-                yield list(features), is_speech and first == plain(text), index
+                yield list(features), is_speech and first == text, index
 
 
 def _section(

@@ -23,7 +23,7 @@ from pygrapheme.training.batches import Batches
 from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
 from pygrapheme.training.export import Scoring, network_section
-from pygrapheme.training.loop import fit
+from pygrapheme.training.loop import CHECKPOINT, fit
 from pygrapheme.training.network import Network
 from pygrapheme.training.preparation import Corpus, prepare
 from pygrapheme.training.recipe import Recipe
@@ -43,7 +43,8 @@ def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
         work.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise file_error(work, error) from error
-    if marker.exists() and marker.read_bytes() != identity:
+    has_learnt = any(work.glob("*.npy")) or (work / CHECKPOINT).exists()
+    if has_learnt and marker.exists() and marker.read_bytes() != identity:
         raise GraphemeError(f"{work}: it holds a run on other data; choose another --work folder")
     write_atomically(marker, identity)
 
