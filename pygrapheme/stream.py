@@ -119,12 +119,13 @@ class Stream:
             samples = to_pcm(to_mono(samples))
         self._rest = np.ascontiguousarray(samples)
         self._feed_rest()
+        self._rest = self._rest.copy()  # the caller may reuse its buffer
 
     def _feed_rest(self) -> None:
         lib.gr_feed(
             self.handle, ffi.from_buffer("int16_t[]", self._rest), len(self._rest), self._taken
         )
-        self._rest = self._rest[self._taken[0] :].copy()
+        self._rest = self._rest[self._taken[0] :]
         self._samples_taken += self._taken[0]
 
     def report_dropped(self, seconds: float) -> None:
