@@ -1,9 +1,12 @@
+import re
 import unicodedata
 
 import pytest
 from num2words import num2words
 
 from pygrapheme import GraphemeError, LeftOutWarning, Name, NameList
+from pygrapheme.image import MODEL_MAGIC, pack
+from pygrapheme.languages.compiler import compile_language
 from pygrapheme.lexicon.alphabet import Speller
 
 FORMS = {
@@ -116,3 +119,30 @@ def test_every_real_name_is_speakable_and_comes_back_as_written(corpus):
         assert {name for name, _ in names.spoken_forms()} == set(
             read_table(corpus / "lists" / file).texts
         )
+
+
+@pytest.fixture(scope="module")
+def english():
+    speller = Speller(pack(MODEL_MAGIC, compile_language("en")))
+    return lambda text: [speller.written(form) for form in speller.forms(text)]
+
+
+def test_english_numbers_agree_with_num2words(english):
+    def said(number, kind):
+        return " ".join(w for w in re.findall(r"\w+", num2words(number, to=kind)) if w != "and")
+
+    for number in [*range(300), *range(300, 10_000, 37)]:
+        assert english(str(number))[0] == said(number, "cardinal")
+        if number % 100:
+            assert english(num2words(number, to="ordinal_num"))[0] == said(number, "ordinal")
+
+
+def test_english_forms(english):
+    assert english("W. 42nd St") == [
+        f"double you forty second {end}" for end in ("saint", "street")
+    ]
+    assert english("3 Stars") == english("3stars") == ["three stars"]
+    assert "nineteen eighty four" in english("1984")
+    assert english("A") == ["ay"]
+    assert english("a") == ["a", "ay"]
+    assert english("O'Neill") == ["oneill"]

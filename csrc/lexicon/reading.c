@@ -1,7 +1,9 @@
 #include "lexicon/reading.h"
 
 #define LONGEST_ACRONYM 4U
-#define LONGEST_CARDINAL 4U /* longer numbers are said digit by digit */
+#define LONGEST_CARDINAL 4U   /* longer numbers are said digit by digit */
+#define FIRST_ORDINAL_MARK 2U /* the marks follow the two ordinal endings */
+#define MOST_ORDINAL_MARKS 8U
 
 typedef struct {
     const gr_language *language;
@@ -49,7 +51,8 @@ static void say_number_word(reader *self, uint32_t number, gr_number_kind kind) 
     say(self, gr_language_match(self->language, GR_TABLE_NUMBERS, key, 2U).value);
 }
 
-static void say_cardinal(reader *self, uint32_t value) {
+/* `last` is the kind of its last two digits. */
+static void say_number(reader *self, uint32_t value, gr_number_kind last) {
     const bool may_be_year = (value >= 1100U) && (value < 2000U);
     const uint32_t thousands = (may_be_year && (self->choice == 1U)) ? 0U : (value / 1000U);
     const uint32_t hundreds = (value / 100U) - (10U * thousands);
@@ -60,8 +63,26 @@ static void say_cardinal(reader *self, uint32_t value) {
         say_number_word(self, hundreds, GR_NUMBER_HUNDREDS);
     }
     if (((value % 100U) != 0U) || (value == 0U)) {
-        say_number_word(self, value % 100U, GR_NUMBER_CARDINAL);
+        say_number_word(self, value % 100U, last);
     }
+}
+
+/* The length of the word at `at` if it makes the digits before it an ordinal, as in "42nd". */
+static uint32_t ordinal_mark_length(const reader *self, uint32_t at) {
+    for (uint32_t mark = 0U; mark < MOST_ORDINAL_MARKS; mark++) {
+        const uint8_t key[2] = {(uint8_t)(FIRST_ORDINAL_MARK + mark),
+                                (uint8_t)GR_NUMBER_ORDINAL_ENDING};
+        const gr_bytes text = gr_language_match(self->language, GR_TABLE_NUMBERS, key, 2U).value;
+        uint32_t same = 0U;
+        while (gr_is_letter(self->lower[at + same]) && (same < text.size) &&
+               (self->lower[at + same] == text.data[same])) {
+            same++;
+        }
+        if ((same == text.size) && !gr_is_letter(self->lower[at + same])) {
+            return same;
+        }
+    }
+    return 0U;
 }
 
 /* Each read_ function takes the position of a token and returns the position after it. */
@@ -76,18 +97,23 @@ static uint32_t read_number(reader *self, uint32_t start) {
     const bool dotted = text[end] == (uint8_t)GR_TEXT_DOT;
     const bool has_decimals =
         (dotted || (text[end] == (uint8_t)GR_TEXT_COMMA)) && is_digit(text[end + 1U]);
-    if (dotted && !has_decimals && (digits <= 2U) && (value > 0U) &&
-        ((end + 1U) < self->written->length)) {
+    const uint32_t mark_length = ordinal_mark_length(self, end);
+    if ((mark_length > 0U) && (digits <= LONGEST_CARDINAL) && ((value % 100U) != 0U)) {
+        say_number(self, value, GR_NUMBER_ORDINAL_STEM);
+        say_number_word(self, (start == 0U) ? 0U : 1U, GR_NUMBER_ORDINAL_ENDING);
+        end += mark_length;
+    } else if (dotted && !has_decimals && (digits <= 2U) && (value > 0U) &&
+               ((end + 1U) < self->written->length)) {
         say_number_word(self, value, GR_NUMBER_ORDINAL_STEM);
         say_number_word(self, (start == 0U) ? 0U : 1U, GR_NUMBER_ORDINAL_ENDING);
     } else if ((digits > LONGEST_CARDINAL) || (text[start] == (uint8_t)GR_TEXT_ZERO) ||
                ((digits > 2U) && (choose(self, GR_MAX_READINGS) == 2U))) {
         for (uint32_t at = start; at < end; at++) {
-            say_cardinal(self, text[at] - (uint32_t)GR_TEXT_ZERO);
+            say_number(self, text[at] - (uint32_t)GR_TEXT_ZERO, GR_NUMBER_CARDINAL);
             gr_text_put(self->said, GR_TEXT_SPACE);
         }
     } else {
-        say_cardinal(self, value);
+        say_number(self, value, GR_NUMBER_CARDINAL);
     }
     if (has_decimals) {
         gr_text_put(self->said, GR_TEXT_SPACE);

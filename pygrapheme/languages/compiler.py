@@ -95,6 +95,10 @@ class _Compiler:
 
     def numbers(self) -> Table:
         words = self.rules["numbers"]
+        joiner, marks = words.get("joiner", ""), words.get("ordinal_marks", "").split()
+
+        def joined(before: str, readings: str) -> str:
+            return "|".join(before + reading + joiner for reading in readings.split("|"))
 
         def said(number: int, kind: str = "cardinal") -> str:
             return str(num2words(number, lang=self.rules["code"], to=kind))
@@ -102,9 +106,13 @@ class _Compiler:
         kinds = [
             {n: said(n) for n in range(100)},
             {n: said(n, "ordinal").removesuffix(words["ordinal_suffix"]) for n in range(1, 100)},
-            {n: said(n) + words["hundred"] for n in range(2, 20)} | {1: words["one_hundred"]},
-            {n: said(1000 * n) for n in range(2, 10)} | {1: words["one_thousand"]},
-            {0: words["ordinal_endings_first"], 1: words["ordinal_endings_inside"]},
+            {n: joined(said(n) + joiner, words["hundred"]) for n in range(2, 20)}
+            | {1: joined("", words["one_hundred"])},
+            {n: joined("", said(1000 * n)) for n in range(2, 10)}
+            | {1: joined("", words["one_thousand"])},
+            dict(
+                enumerate([words["ordinal_endings_first"], words["ordinal_endings_inside"], *marks])
+            ),
             {0: words["decimal_dot"], 1: words["decimal_comma"]},
         ]
         return {
