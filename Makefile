@@ -5,7 +5,7 @@ export CORPUS
 
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
-NATIVE := $(wildcard csrc/*.[ch] csrc/*/*.[ch] pygrapheme/native/*.[ch]) pygrapheme/native/build.py
+NATIVE := $(wildcard csrc/*.[ch] csrc/*/*.[ch] csrc/*/*/*.h pygrapheme/native/*.[ch]) pygrapheme/native/build.py
 C_FILES := $(shell find csrc examples firmware_sim pygrapheme tests -name '*.[ch]')
 
 .PHONY: demo test lint firmware budget bench model towns
@@ -22,7 +22,7 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	clang-format --dry-run --Werror $(C_FILES)
-	clang-tidy --quiet $(wildcard csrc/*.c csrc/*/*.c) pygrapheme/native/bridge.c examples/*.c -- \
+	clang-tidy --quiet $(wildcard csrc/*.c csrc/*/*.c pygrapheme/native/*.c) examples/*.c -- \
 		-std=c99 -Wall -Wextra -Wconversion -pedantic -Icsrc -Icsrc/include
 	$(BIN)/python -m firmware_sim.misra
 

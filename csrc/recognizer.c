@@ -4,16 +4,11 @@
 #define RESAMPLED_BLOCK 160U
 #define MOST_BRIDGED_HOPS 12U
 
-static void start_search(gr_recognizer *self) {
-    gr_name_graph_start(&self->names, &self->search);
-    (void)memset(&self->evidence, 0, sizeof self->evidence);
-}
-
 gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing) {
     if (recognizer == NULL) {
         return GR_ERROR_ARGUMENT;
     }
-    if (recognizer->names.count == 0U) {
+    if (recognizer->decoder.method == NULL) {
         return GR_ERROR_ORDER;
     }
     recognizer->has_endpointer = endpointing != NULL;
@@ -27,14 +22,13 @@ gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing)
     (void)memset(&recognizer->resampler, 0, sizeof recognizer->resampler);
     gr_frontend_reset(&recognizer->frontend);
     gr_network_reset(&recognizer->network);
-    start_search(recognizer);
+    gr_decoder_start(&recognizer->decoder);
     return GR_OK;
 }
 
 void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits) {
-    gr_units_score(&recognizer->units, logits, &recognizer->costs);
-    gr_viterbi_step(&recognizer->search, &recognizer->costs);
-    gr_evidence_add(&recognizer->evidence, &recognizer->costs, &recognizer->search);
+    gr_units_score(&recognizer->decoder.units, logits, &recognizer->decoder.costs);
+    gr_decoder_frame(&recognizer->decoder);
 }
 
 static void search_frames(gr_recognizer *self, uint32_t count) {
@@ -60,7 +54,7 @@ static void step(gr_recognizer *self) {
             gr_endpointer_step(&self->endpointer, self->network.speech_logits[frame], progress);
         }
         if ((before == GR_WAITING) && (progress->phase == GR_HEARING)) {
-            start_search(self);
+            gr_decoder_start(&self->decoder);
         }
     }
     self->patch_count = 0U;
@@ -74,7 +68,7 @@ static void step(gr_recognizer *self) {
         if ((progress->elapsed_ms - progress->speech_end_ms) < (held_ms + (2U * GR_FRAME_MS))) {
             drain(self);
         }
-        gr_viterbi_complete(&self->search, &self->costs);
+        gr_decoder_finish(&self->decoder);
     }
 }
 
@@ -146,7 +140,7 @@ gr_status gr_finish(gr_recognizer *recognizer) {
         recognizer->progress.phase = GR_NO_SPEECH;
     } else if (recognizer->progress.phase == GR_HEARING) {
         drain(recognizer);
-        gr_viterbi_complete(&recognizer->search, &recognizer->costs);
+        gr_decoder_finish(&recognizer->decoder);
         recognizer->progress.phase = GR_FINISHED;
     }
     return GR_OK;

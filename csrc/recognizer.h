@@ -5,11 +5,9 @@
 #include "acoustic/network.h"
 #include "audio/endpointer.h"
 #include "audio/resampler.h"
-#include "decide/confidence.h"
+#include "decoder.h"
 
 struct gr_recognizer {
-    const void *image;
-    const gr_alphabet *alphabet;
     uint32_t sample_rate;
     gr_resample resample; /* NULL at 16 kHz */
     gr_resampler resampler;
@@ -17,11 +15,7 @@ struct gr_recognizer {
     int8_t *patches;
     uint32_t patch_count;
     gr_network network;
-    gr_units units;
-    gr_costs costs;
-    gr_name_graph names;
-    gr_viterbi search;
-    gr_evidence evidence;
+    gr_decoder decoder;
     bool has_endpointer;
     gr_endpointer endpointer;
     gr_progress progress;
@@ -30,9 +24,6 @@ struct gr_recognizer {
 
 /* All that happens to a frame after the network. */
 void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits);
-
-/* The features of the best name, and that name. NULL if there is none. */
-const gr_result *gr_judged_result(gr_recognizer *recognizer, int32_t *features_q8);
 
 static inline bool gr_is_listening(const gr_recognizer *recognizer) {
     return (recognizer->progress.phase == GR_WAITING) || (recognizer->progress.phase == GR_HEARING);

@@ -7,15 +7,16 @@ MODEL := ../models/de.model
 TOWNS := ../models/de-towns.lex
 
 TARGETS := cortex-m4 cortex-m55 aarch64 hexagon rv32im
+PROGRAMS := $(basename $(notdir $(wildcard programs/*.c)))
 CORE := $(wildcard ../csrc/*.c ../csrc/*/*.c)
-HEADERS := $(wildcard ../csrc/*.h ../csrc/*/*.h *.h boards/*.h boards/*.ld boards/*/*.ld)
-PROGRAM := head_unit.c display.c meter.c boards/memory.c
+HEADERS := $(wildcard ../csrc/*.h ../csrc/*/*.h ../csrc/*/*/*.h)
+SHARED := head_unit.c display.c meter.c boards/memory.c
 WRAPPED := gr_frontend_feed gr_network_step gr_units_score gr_viterbi_step
 
 CFLAGS := -O2 -g -ffreestanding -ffunction-sections -fdata-sections -fomit-frame-pointer -fno-pic \
 	-fno-stack-protector -fno-unwind-tables -Wall -Wextra -Wconversion -Werror -I../csrc \
 	-I../csrc/include -I.
-LDFLAGS := -nostdlib -static --ld-path=$(LINKER) -Wno-unused-command-line-argument
+LDFLAGS := -nostdlib -static --ld-path=$(LINKER)
 
 cortex-m4.flags := --target=thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=soft -meabi gnu
 cortex-m4.board := boards/bare_metal.c boards/cortex-m/board.c -Tboards/cortex-m/mps2-an386.ld
@@ -33,7 +34,7 @@ rv32im.board := boards/bare_metal.c boards/no_clock.c boards/riscv-virt/board.c 
 .PHONY: all tools
 .SECONDARY:
 .DELETE_ON_ERROR:
-all: $(TARGETS:%=$(OUT)/%.elf)
+all: $(foreach target,$(TARGETS),$(PROGRAMS:%=$(OUT)/$(target)/%.elf))
 
 tools:
 	@for tool in $(CLANG) $(LINKER) nm qemu-system-arm qemu-system-riscv32 qemu-aarch64 qemu-hexagon; \
@@ -47,19 +48,26 @@ $(OUT)/model.c: $(MODEL) | tools
 $(OUT)/towns.c: $(TOWNS) | tools
 	$(PYTHON) -m pygrapheme compile $< -o $@
 
+ARENA = $(shell $(PYTHON) -c 'import pygrapheme; print(pygrapheme.Model("$(MODEL)").arena_bytes)')
+COMPILE = $(CLANG) $($(1).flags) $(CFLAGS) -Wno-unused-command-line-argument
+
+define rules
+$(OUT)/$(1)/%.o: ../csrc/%.c $(HEADERS) Makefile | tools
+	@mkdir -p $$(@D) && $(COMPILE) -std=c99 -c $$< -o $$@
+
+$(OUT)/$(1)/%.image.o: $(OUT)/%.c
+	@mkdir -p $$(@D) && $(COMPILE) -c $$< -o $$@
+
 # The whole core as one object. It may ask for memcpy, memset and integer division, and nothing
 # else, so it uses no floats, heap or stdio; and it may have no writable data.
-$(OUT)/%.core.o: $(CORE) $(HEADERS) Makefile | tools
-	@echo "Compiling the core for $*"
-	@rm -rf $(OUT)/$* && mkdir $(OUT)/$*
-	@for source in $(CORE); do $(CLANG) $($*.flags) $(CFLAGS) -std=c99 -Wno-unused-command-line-argument \
-		-c $$source -o $(OUT)/$*/$$(basename $$source .c).o || exit 1; done
-	@$(LINKER) -r --unique $(OUT)/$*/*.o -o $@
-	@! nm $@ | grep -E ' [UbBdDcCsSgG] ' | grep -vE ' (memcpy|memset|__hexagon_u?(div|mod)si3|\$$.*)$$'
+$(OUT)/$(1)/core.o: $(CORE:../csrc/%.c=$(OUT)/$(1)/%.o)
+	@$(LINKER) -r --unique $$^ -o $$@
+	@! nm $$@ | grep -E ' [UbBdDcCsSgG] ' | grep -vE ' (memcpy|memset|__hexagon_u?(div|mod)si3|\$$$$.*)$$$$'
 
-ARENA = $(shell $(PYTHON) -c 'import pygrapheme; print(pygrapheme.Model("$(MODEL)").arena_bytes)')
-
-$(OUT)/%.elf: $(OUT)/%.core.o $(OUT)/model.c $(OUT)/towns.c $(PROGRAM) $(wildcard boards/*.c boards/*/*.c)
-	@echo "Linking $@"
-	@$(CLANG) $($*.flags) $(CFLAGS) $(LDFLAGS) -std=gnu11 -DARENA_BYTES=$(ARENA) -Wl,--gc-sections \
-		$(WRAPPED:%=-Wl,--wrap=%) $(PROGRAM) $($*.board) $(OUT)/model.c $(OUT)/towns.c $< -o $@
+$(OUT)/$(1)/%.elf: programs/%.c $(addprefix $(OUT)/$(1)/,core.o model.image.o towns.image.o) \
+		$(SHARED) $(wildcard *.h boards/*.* boards/*/*.*)
+	@echo "Linking $$@"
+	@$(COMPILE) $(LDFLAGS) -std=gnu11 -DARENA_BYTES=$$(ARENA) -Wl,--gc-sections \
+		$(WRAPPED:%=-Wl,--wrap=%) $$< $(SHARED) $($(1).board) $$(filter %.o,$$^) -o $$@
+endef
+$(foreach target,$(TARGETS),$(eval $(call rules,$(target))))

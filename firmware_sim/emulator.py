@@ -1,9 +1,12 @@
 """Runs the head unit under QEMU: events in, display lines out."""
 
+import fcntl
 import struct
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +29,7 @@ _CALIBRATION_INSTRUCTIONS = 2_000_000
 
 
 def event(kind: str, content: int | bytes = 0) -> bytes:
-    """head_unit.c lists the kinds."""
+    """head_unit.h and the programs list the kinds."""
     if isinstance(content, int):
         return struct.pack("<II", ord(kind), content)
     return event(kind, len(content)) + content
@@ -55,6 +58,8 @@ class Utterance:
     blocks: list[list[float]] = field(default_factory=list)
     """Instructions by stage for each block; the last is from the end to the names."""
     confidence_q15: int = 0
+    lines: list[list[str]] = field(default_factory=list)
+    """The fields of a program's own lines, the kind first."""
 
 
 @dataclass
@@ -63,13 +68,27 @@ class Run:
     build_steps: list[float] = field(default_factory=list)
     phonebook_bytes: int = 0
     stack_bytes: int = 0
+    lines: list[list[str]] = field(default_factory=list)
+    """A program's own lines after the last utterance."""
 
 
-def run(target: str, events: bytes) -> Run:
+@cache
+def firmware(target: str, program: str) -> Path:
+    """Builds it, if it is out of date."""
+    goal = f"../build/firmware/{target}/{program}.elf"
+    BUILD.mkdir(parents=True, exist_ok=True)
+    with (BUILD / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        make = ["make", "-s", "-C", str(Path(__file__).parent), f"PYTHON={sys.executable}", goal]
+        subprocess.run(make, check=True, stdout=subprocess.DEVNULL)
+    return BUILD / target / f"{program}.elf"
+
+
+def run(target: str, events: bytes, program: str = "names") -> Run:
     with tempfile.TemporaryDirectory() as folder:
         bus, display = Path(folder, "bus"), Path(folder, "display")
         bus.write_bytes(events)
-        command = [*COMMANDS[target].split(), str(BUILD / f"{target}.elf")]
+        command = [*COMMANDS[target].split(), str(firmware(target, program))]
         with bus.open("rb") as stdin, display.open("wb") as stdout:
             qemu = subprocess.run(
                 command,
@@ -101,4 +120,7 @@ def run(target: str, events: bytes) -> Run:
             result.phonebook_bytes = int(fields[0])
         elif kind == "stack":
             result.stack_bytes = int(fields[0])
+        else:
+            current.lines.append([kind, *fields])
+    result.lines = current.lines
     return result

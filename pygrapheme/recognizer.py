@@ -10,6 +10,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
+from pygrapheme.methods import Method
 from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import ffi, lib
 from pygrapheme.results import Recognition
@@ -28,13 +29,16 @@ class Recognizer:
         names: Names = None,
         model: ModelLike = None,
         *,
+        method: Method | None = None,
         max_tokens: int | None = None,
         beam: int | None = None,
         plain_kernels: bool = False,
     ) -> None:
         """`names` is names, a list file, or up to four NameLists. By default, German towns."""
         self.model = as_model(model)
-        self.lists = self._lists_of(TOWNS if names is None else names)
+        self.method = method or Method()
+        names = TOWNS if names is None and self.method.needs_names else names
+        self.lists = [] if names is None else self._lists_of(names)
         default = lib.gr_default_config()
         max_tokens = default.max_tokens if max_tokens is None else max_tokens
         beam = default.beam if beam is None else beam
@@ -97,7 +101,7 @@ class Recognizer:
         group_penalty: int | None = None,
     ) -> Stream:
         """Begins an utterance that arrives in chunks. Without `endpointing` it is push-to-talk."""
-        stream = Stream(self.model, self.lists, self._config)
+        stream = Stream(self.model, self.lists, self._config, self.method)
         stream.configure(rate, endpointing, n, group, group_penalty)
         return stream
 

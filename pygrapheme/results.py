@@ -1,6 +1,7 @@
 """What a recogniser returns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 Advice = Literal["ask again", "show list", "accept"]
@@ -32,3 +33,12 @@ class Recognition:
     start: float | None = None
     end: float | None = None
     """Of the speech, in seconds, if the endpointer found it."""
+    heard: str = ""
+    """The graphemes that were heard, whatever the list holds."""
+    text: str | None = None
+    """The words of a phrase or a word sequence, or the letters that were spelled."""
+    intent: str | None = None
+    slots: Mapping[str, "Recognition"] = field(default_factory=dict)
+    """The best names for each slot of a phrase that was filled."""
+    lattice: bytes | None = field(default=None, repr=False)
+    """The lattice method's first layer, as an image that can be saved."""

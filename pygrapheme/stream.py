@@ -10,12 +10,15 @@ from numpy.typing import ArrayLike
 from pygrapheme.audio import RATE, Pcm, checked_rate, to_mono, to_pcm
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.methods import Method
 from pygrapheme.model import Model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.results import Advice, Recognition, Result
 
 _ADVICE: tuple[Advice, ...] = get_args(Advice)
 _LARGEST_FLOAT = 8  # beyond any overshoot: such chunks hold unscaled integers
+_HEARD_BYTES = 1024
+_WITH_SPEECH = (lib.GR_HEARING, lib.GR_FINISHED, lib.GR_CUT_OFF)
 CORE_RATES = (8_000, 16_000, 48_000)
 _DEFAULT_ENDPOINTING = lib.gr_default_endpointing()
 
@@ -29,11 +32,31 @@ class Endpointing:
     longest: float = _DEFAULT_ENDPOINTING.longest_ms / 1000
 
 
+def result_of(found: Any, names: NameList) -> Result:
+    """From a gr_result."""
+    return Result(
+        names.name_at(found.handle),
+        names.id_text(found.row) or found.id,
+        found.probability_q15 / 2**15,
+        names.group_of(found.row) if names.handle.group_count else None,
+        found.list,
+        found.cost,
+    )
+
+
+def verdict_of(decision: Any) -> tuple[float, bool, Advice]:
+    """From a gr_decision."""
+    return decision.confidence_q15 / 2**15, decision.accepted, _ADVICE[decision.advice]
+
+
 class Stream:
     """Audio in chunks of any size. Get one from Recognizer.stream; it serves one thread."""
 
-    def __init__(self, model: Model, lists: Sequence[NameList], config: Any) -> None:
-        self._model, self._lists = model, lists
+    def __init__(
+        self, model: Model, lists: Sequence[NameList], config: Any, method: Method
+    ) -> None:
+        self.model, self.lists, self.method = model, lists, method
+        self._method_memory: dict[str, Any] = {}
         self._arena = ffi.new("uint8_t[]", lib.gr_recognizer_size(model.handle, config))
         handle = ffi.new("gr_recognizer **")
         status = lib.gr_recognizer_init(handle, self._arena, len(self._arena), model.handle, config)
@@ -41,7 +64,13 @@ class Stream:
         self.handle = handle[0]
         self._taken = ffi.new("size_t *")
         self._results = ffi.new("gr_result[]", lib.GR_MAX_RESULTS)
-        self.configure()
+        self._heard = ffi.new("char[]", _HEARD_BYTES)
+
+    def memory(self, purpose: str, size: int) -> Any:
+        """Memory for a method, which lasts as long as the stream or until more is asked for."""
+        if len(self._method_memory.get(purpose, "")) < max(size, 1):
+            self._method_memory[purpose] = ffi.new("uint8_t[]", max(size, 1))
+        return self._method_memory[purpose]
 
     def configure(
         self,
@@ -55,12 +84,13 @@ class Stream:
         if not 1 <= n <= lib.GR_MAX_RESULTS:
             raise GraphemeError(f"the number of results must be 1 to {lib.GR_MAX_RESULTS}")
         lib.gr_cancel(self.handle)
-        lists = [names.handle[0] for names in self._lists]
+        lists = [names.handle[0] for names in self.lists]
         status = lib.gr_use_lists(self.handle, lists, len(lists))
-        check(status, ", ".join(names.source for names in self._lists))
+        check(status, ", ".join(names.source for names in self.lists))
         if group is not None:
             self._prefer(group, lib.GR_ONLY if group_penalty is None else group_penalty)
-        self._n, self._resampler = n, None
+        self.method.select(self)
+        self.n, self._resampler = n, None
         if rate not in CORE_RATES:
             import soxr
 
@@ -78,7 +108,7 @@ class Stream:
         self.restart()
 
     def _prefer(self, group: str, penalty: int) -> None:
-        numbers = {index: names.find_group(group) for index, names in enumerate(self._lists)}
+        numbers = {index: names.find_group(group) for index, names in enumerate(self.lists)}
         if set(numbers.values()) == {None}:
             raise GraphemeError(f"no name in the list belongs to the group {group!r}")
         for index, number in numbers.items():
@@ -136,15 +166,18 @@ class Stream:
 
     def partial(self) -> Recognition:
         """The best names so far."""
-        count = lib.gr_results(self.handle, self._results, self._n)
-        results = [self._result(self._results[index]) for index in range(count)]
-        decision = lib.gr_decide(self.handle)
-        verdict = decision.confidence_q15 / 2**15, decision.accepted, _ADVICE[decision.advice]
-        if not results or self._endpointing == ffi.NULL:
-            return Recognition(results, *verdict)
+        count = lib.gr_results(self.handle, self._results, self.n)
+        found = (self._results[index] for index in range(count))
+        results = [result_of(result, self.lists[result.list]) for result in found]
+        start = end = None
         progress = lib.gr_progress_of(self.handle)
-        start, end = progress.speech_start_ms / 1000, progress.speech_end_ms / 1000
-        return Recognition(results, *verdict, self._started_at + start, self._started_at + end)
+        if self._endpointing != ffi.NULL and progress.phase in _WITH_SPEECH:
+            start = self._started_at + progress.speech_start_ms / 1000
+            end = self._started_at + progress.speech_end_ms / 1000
+        lib.gr_heard(self.handle, self._heard, _HEARD_BYTES)
+        heard = ffi.string(self._heard).decode(errors="replace")
+        verdict = verdict_of(lib.gr_decide(self.handle))
+        return self.method.completed(self, Recognition(results, *verdict, start, end, heard))
 
     def finish(self) -> Recognition:
         """Ends the utterance, unless the endpointer already has."""
@@ -160,19 +193,8 @@ class Stream:
         for chunk in chunks:
             self.feed(chunk)
             while self.done:
-                if (recognition := self.finish()).results:
+                if (recognition := self.finish()).results or recognition.heard:
                     yield recognition
                 self.restart()
-        if (recognition := self.finish()).results:
+        if (recognition := self.finish()).results or recognition.heard:
             yield recognition
-
-    def _result(self, found: Any) -> Result:
-        names = self._lists[found.list]
-        return Result(
-            names.name_at(found.handle),
-            names.id_text(found.row) or found.id,
-            found.probability_q15 / 2**15,
-            names.group_of(found.row) if names.handle.group_count else None,
-            found.list,
-            found.cost,
-        )

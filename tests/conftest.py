@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import hypothesis
 import pytest
 import soundfile
 
+from firmware_sim.emulator import COMMANDS
 from firmware_sim.material import speak
 from pygrapheme import Model, Recognizer
 
@@ -53,3 +55,11 @@ def cli(*arguments, stdin=b""):
 
 def names_of(recognition):
     return [result.name for result in recognition.results]
+
+
+@pytest.fixture(scope="session", params=COMMANDS)
+def target(request):
+    """Each processor that the firmware is built for."""
+    if not shutil.which("make") or subprocess.call(["make", "-sC", ROOT / "firmware_sim", "tools"]):
+        pytest.skip("the cross tools are missing; `make firmware` names them")
+    return request.param

@@ -1,31 +1,15 @@
 """The head unit under QEMU gives the desktop's names and scores, bit for bit."""
 
-import shutil
-import subprocess
-import sys
-
 import numpy as np
-import pytest
 import soxr
 
 from firmware_sim import material
-from firmware_sim.emulator import COMMANDS, audio, event, phonebook, run, spoken
+from firmware_sim.emulator import audio, event, phonebook, run, spoken
 from firmware_sim.material import road_noise, speak
 from pygrapheme import Endpointing, NameList, Recognizer
 from pygrapheme.audio import read_audio
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.manifest import read_manifest
-from tests.conftest import ROOT
-
-pytestmark = pytest.mark.parametrize("target", COMMANDS)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def firmware():
-    make = ["make", "-s", "-C", ROOT / "firmware_sim", f"PYTHON={sys.executable}"]
-    if not shutil.which("make") or subprocess.call([*make, "tools"]):
-        pytest.skip("the cross tools are missing; `make firmware` names them")
-    subprocess.check_call([*make, "-j2"])
 
 
 def desktop(recognizer, pcm, push_to_talk=False, rate=16_000, **options):

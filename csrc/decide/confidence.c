@@ -1,7 +1,19 @@
 #include "decide/confidence.h"
 
 #define MOST_FRAMES 10000 /* keeps the sums within 32 bits */
+#define ACCEPTED_Q15 16384U
+#define WORTH_A_LIST_Q15 4096U
+#define SURE_Q15 24576U /* enough to go ahead without the list */
+#define PAUSE_FRAMES 10
+#define LARGEST_DROP (18 * GR_NAT)
 #define LARGEST_STANDARD_Q8 (8 * 256)
+
+static void add_to_chain(gr_evidence *evidence, uint32_t label) {
+    if (evidence->chain_length < GR_MAX_CHAIN) {
+        evidence->chain[evidence->chain_length] = (uint8_t)label;
+        evidence->chain_length++;
+    }
+}
 
 void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_viterbi *search) {
     int32_t least = costs->best_unit[GR_BLANK];
@@ -20,6 +32,10 @@ void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_vite
         evidence->running.tokens += (int32_t)search->count;
         evidence->running.doubt += costs->context_free[likeliest];
         if (is_new) {
+            if ((evidence->running.frames - evidence->spoken.frames) > PAUSE_FRAMES) {
+                add_to_chain(evidence, GR_LABEL_SPACE);
+            }
+            add_to_chain(evidence, likeliest);
             evidence->heard_count++;
             evidence->spoken = evidence->running;
         }
@@ -40,18 +56,22 @@ static int32_t difference(int32_t a, uint32_t b) {
     return (int32_t)((uint32_t)a - b);
 }
 
-void gr_features_of(const gr_evidence *evidence, const gr_name_graph *names,
-                    const gr_viterbi *search, const gr_result *results, uint32_t count,
-                    int32_t *features_q8) {
-    gr_text labels;
-    (void)gr_tree_path(&names->lists[results[0].list].tree, results[0].handle, &labels);
-    int32_t graphemes = 0;
-    for (size_t i = 0U; i < labels.length; i++) {
-        graphemes += gr_is_letter(labels.codes[i]) ? 1 : 0;
-    }
-    graphemes = gr_max(graphemes, 1);
+int32_t gr_gap_to_loop(const gr_evidence *evidence, const gr_result *result) {
+    return difference(acoustic_cost(result), evidence->loop_cost);
+}
+
+int32_t gr_shortfall(const gr_viterbi *search, const gr_claim *claim) {
+    const uint32_t best_token = (uint32_t)search->offset + (uint32_t)search->best;
+    return (claim->count > 0U) ? difference(claim->results[0].cost, best_token) : 0;
+}
+
+void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t *features_q8) {
+    const gr_result *results = claim->results;
+    const uint32_t count = claim->count;
+    const int32_t graphemes = gr_max((int32_t)claim->graphemes, 1);
+    const int32_t gap = claim->gap;
     int32_t stability_q15 = 0;
-    int32_t drop = search->beam;
+    int32_t drop = LARGEST_DROP;
     for (size_t i = 0U; i < count; i++) {
         if (acoustic_cost(&results[i]) == acoustic_cost(results)) {
             stability_q15 += results[i].probability_q15;
@@ -59,20 +79,12 @@ void gr_features_of(const gr_evidence *evidence, const gr_name_graph *names,
             drop = gr_min(drop, difference(results[i].cost, (uint32_t)results[0].cost));
         }
     }
-    int32_t list_size = 0;
-    for (size_t i = 0U; i < names->count; i++) {
-        const gr_active_list *active = &names->lists[i];
-        const bool limited = active->penalty == (uint32_t)GR_ONLY;
-        list_size += (int32_t)(limited ? active->mask.count : active->list.name_count);
-    }
-    const int32_t gap = difference(acoustic_cost(results), evidence->loop_cost);
-    const uint32_t best_token = (uint32_t)search->offset + (uint32_t)search->best;
     const int32_t heard = (int32_t)evidence->heard_count;
     features_q8[GR_FEATURE_GAP] = log_q8(gap, GR_NAT);
     features_q8[GR_FEATURE_GAP_A_GRAPHEME] = log_q8(gap, GR_NAT * graphemes);
     features_q8[GR_FEATURE_DROP] = log_q8(drop, GR_NAT);
     features_q8[GR_FEATURE_STABILITY] = stability_q15 >> 7;
-    features_q8[GR_FEATURE_UNFINISHED] = log_q8(difference(results[0].cost, best_token), GR_NAT);
+    features_q8[GR_FEATURE_UNFINISHED] = log_q8(claim->shortfall, GR_NAT);
     features_q8[GR_FEATURE_DOUBT] = log_q8(evidence->spoken.doubt, GR_NAT * gr_max(heard, 1));
     features_q8[GR_FEATURE_GRAPHEMES] = log_q8(graphemes, 1);
     features_q8[GR_FEATURE_HEARD] = log_q8(heard, 1);
@@ -80,12 +92,13 @@ void gr_features_of(const gr_evidence *evidence, const gr_name_graph *names,
     features_q8[GR_FEATURE_DENSITY] =
         log_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
     features_q8[GR_FEATURE_END_DENSITY] = log_q8((int32_t)count, 1);
-    features_q8[GR_FEATURE_LIST_SIZE] = log_q8(list_size, 1);
+    features_q8[GR_FEATURE_LIST_SIZE] = log_q8((int32_t)claim->choices, 1);
 }
 
-uint32_t gr_confidence_q15(const void *image, const int32_t *features_q8) {
+/* A model with no classifier gives the stability alone. */
+static uint32_t classify_q15(gr_bytes section, const int32_t *features_q8) {
     const size_t size = (size_t)GR_FEATURE_COUNT;
-    gr_bytes rest = gr_image_section(image, GR_TAG('C', 'O', 'N', 'F'));
+    gr_bytes rest = section;
     const gr_classifier *classifier = gr_bytes_take(&rest, sizeof *classifier);
     const int16_t *centres =
         (classifier == NULL)
@@ -116,4 +129,26 @@ uint32_t gr_confidence_q15(const void *image, const int32_t *features_q8) {
     const int32_t logit = gr_clamp((int32_t)(logit_q24 >> 18), -INT16_MAX, INT16_MAX);
     const uint32_t odds_q16 = gr_probability_q16((logit < 0) ? -logit : logit);
     return ((logit < 0) ? (odds_q16 << 15) : (uint32_t)(1UL << 31)) / (65536U + odds_q16);
+}
+
+gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_claim *claim) {
+    if ((claim->count == 0U) || (evidence->heard_count == 0U)) {
+        return (gr_decision){0U, false, GR_ASK_AGAIN};
+    }
+    int32_t features_q8[GR_FEATURE_COUNT];
+    gr_features_of(evidence, claim, features_q8);
+    gr_bytes section = gr_image_section(image, claim->classifier);
+    if (section.size == 0U) {
+        section = gr_image_section(image, GR_TAG('C', 'O', 'N', 'F'));
+    }
+    const uint32_t confidence_q15 = classify_q15(section, features_q8);
+    const uint32_t same_sound_q15 = (uint32_t)features_q8[GR_FEATURE_STABILITY] << 7;
+    gr_decision decision = {(uint16_t)confidence_q15, confidence_q15 >= ACCEPTED_Q15, GR_ASK_AGAIN};
+    if (confidence_q15 >= WORTH_A_LIST_Q15) {
+        /* Namesakes call for the list, unless their priors are tiny beside the first one's. */
+        const bool stands_alone =
+            (16U * claim->results[0].probability_q15) >= (15U * same_sound_q15);
+        decision.advice = (stands_alone && (confidence_q15 >= SURE_Q15)) ? GR_ACCEPT : GR_SHOW_LIST;
+    }
+    return decision;
 }

@@ -38,6 +38,8 @@ typedef struct {
     int32_t doubt;
 } gr_tally;
 
+#define GR_MAX_CHAIN 120U
+
 /* What the frames of an utterance add up to. */
 typedef struct {
     uint32_t loop_cost; /* wraps round, as the search's offset does */
@@ -47,16 +49,30 @@ typedef struct {
      */
     gr_tally running;
     gr_tally spoken;
+    uint32_t chain_length;
+    uint8_t chain[GR_MAX_CHAIN]; /* the first labels of the free loop */
 } gr_evidence;
 
 void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_viterbi *search);
 
-/* `results` are all that gr_name_graph_results gave, and at least one. */
-void gr_features_of(const gr_evidence *evidence, const gr_name_graph *names,
-                    const gr_viterbi *search, const gr_result *results, uint32_t count,
-                    int32_t *features_q8);
+/* What a method has found. */
+typedef struct {
+    const gr_result *results; /* the best first, with probabilities; valid until the next frame */
+    uint32_t count;
+    uint32_t graphemes;  /* that were said, if the first is right */
+    uint32_t choices;    /* how many names could have come */
+    int32_t gap;         /* how much worse the first explains the audio than the free loop does */
+    int32_t shortfall;   /* from the first to the best path, which may be inside a name */
+    uint32_t classifier; /* the tag of the method's own section in the model; 0 for the tree's */
+} gr_claim;
 
-/* A model with no classifier gives the stability alone. */
-uint32_t gr_confidence_q15(const void *image, const int32_t *features_q8);
+/* `gap` and `shortfall` where a result's cost is the sum of unit costs and its prior. */
+int32_t gr_gap_to_loop(const gr_evidence *evidence, const gr_result *result);
+int32_t gr_shortfall(const gr_viterbi *search, const gr_claim *claim);
+
+/* The claim has at least one result. */
+void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t *features_q8);
+
+gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_claim *claim);
 
 #endif

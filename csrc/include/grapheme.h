@@ -1,4 +1,5 @@
-/* Finds a spoken name in a list, from its spelling alone. This is the whole public API.
+/* Finds a spoken name in a list, from its spelling alone. This is the public API for
+ * that; the headers in grapheme/ add other methods to it.
  *
  * The core uses integers only, no heap and no globals. All memory belongs to the caller, and must
  * stay in place while the core refers to it. Images are only read, so any number of recognisers
@@ -102,8 +103,8 @@ gr_status gr_recognizer_init(gr_recognizer **recognizer, void *arena, size_t siz
 /* 8000, 16000 (the default) or 48000. */
 gr_status gr_set_sample_rate(gr_recognizer *recognizer, uint32_t hertz);
 
-/* Searches these lists together from now on, with no group preferred. The images are not copied,
- * and the array need not be kept. */
+/* Searches the trees of these lists together from now on, with no group preferred. The images are
+ * not copied, and the array need not be kept. Choose any other method after this call. */
 gr_status gr_use_lists(gr_recognizer *recognizer, const gr_list *lists, uint32_t count);
 
 /* In one of the lists, names outside `group` cost `penalty` more nats (0 to 50), or GR_ONLY. */
@@ -188,6 +189,10 @@ typedef struct {
 
 /* There are results even for a cough: ask this before acting on them. */
 gr_decision gr_decide(gr_recognizer *recognizer);
+
+/* Writes the graphemes that were heard, whatever the lists hold, with a terminating zero. If they
+ * do not fit, it writes the first ones and returns GR_ERROR_MEMORY. */
+gr_status gr_heard(gr_recognizer *recognizer, char *text, size_t capacity);
 
 /* Writes a name as its list spelled it, with a terminating zero. GR_MAX_NAME_BYTES + 1 bytes are
  * always enough. */

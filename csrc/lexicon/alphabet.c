@@ -17,3 +17,26 @@ bool gr_alphabets_agree(const gr_alphabet *a, const gr_alphabet *b) {
     }
     return agree;
 }
+
+gr_status gr_labels_write(const gr_alphabet *alphabet, gr_bytes labels, char *text,
+                          size_t capacity) {
+    size_t at = 0U;
+    gr_status status = GR_OK;
+    for (size_t i = 0U; (i < labels.size) && (status == GR_OK); i++) {
+        const uint32_t label = labels.data[i] & GR_LABEL_END;
+        const char *spelling =
+            (label == GR_LABEL_SPACE) ? " " : alphabet->spellings[label][GR_CASE_LOWER];
+        size_t size = 0U;
+        while ((size < GR_GRAPHEME_BYTES) && (spelling[size] != '\0')) {
+            size++;
+        }
+        if ((at + size) < capacity) {
+            (void)memcpy(&text[at], spelling, size);
+            at += size;
+        } else {
+            status = GR_ERROR_MEMORY;
+        }
+    }
+    text[at] = '\0';
+    return status;
+}

@@ -30,4 +30,9 @@ const gr_alphabet *gr_alphabet_of(const void *image);
 /* Whether labels mean the same in both. Their fragments may differ. */
 bool gr_alphabets_agree(const gr_alphabet *a, const gr_alphabet *b);
 
+/* Writes labels as lower-case UTF-8, with a terminating zero. If they do not fit, it writes those
+ * that do, and returns GR_ERROR_MEMORY. `capacity` is at least 1. */
+gr_status gr_labels_write(const gr_alphabet *alphabet, gr_bytes labels, char *text,
+                          size_t capacity);
+
 #endif

@@ -189,7 +189,8 @@ static void plan(frame *next) {
 /* The slot that holds this token, or the empty one where it belongs. */
 static GR_INLINE uint16_t *slot_of(const gr_viterbi *search, gr_state state, uint32_t sound) {
     const uint32_t shift = 32U - search->slot_bits;
-    uint32_t hash = (state.position + (state.history << 7) + sound) * 2654435761U;
+    const uint32_t history = state.history | search->graph.carried;
+    uint32_t hash = (state.position + (history * 129U) + sound) * 2654435761U;
     for (;; hash += 1U << shift) {
         uint16_t *slot = &search->slots[hash >> shift];
         if (*slot == 0U) {
@@ -197,7 +198,7 @@ static GR_INLINE uint16_t *slot_of(const gr_viterbi *search, gr_state state, uin
         }
         const gr_token *token = &search->tokens[*slot - 1U];
         if ((token->state.position == state.position) && (token->sound == sound) &&
-            (token->state.history == state.history)) {
+            ((token->state.history | search->graph.carried) == history)) {
             return slot;
         }
     }
@@ -226,7 +227,10 @@ static GR_INLINE void reach(frame *next, gr_state state, uint32_t sound, int32_t
     uint16_t *slot = slot_of(search, state, sound);
     if (*slot != 0U) {
         gr_token *token = &search->tokens[*slot - 1U];
-        token->in_unit = (int16_t)gr_min(token->in_unit, cost);
+        if (cost < token->in_unit) {
+            token->in_unit = (int16_t)cost;
+            token->state.history = (cost < token->in_blank) ? state.history : token->state.history;
+        }
         return;
     }
     search->tokens[search->count] = (gr_token){state, sound, (int16_t)cost, GR_DEAD};
@@ -338,6 +342,9 @@ void gr_viterbi_step(gr_viterbi *search, const gr_costs *costs) {
     search->offset = (int32_t)((uint32_t)search->offset + (uint32_t)search->best);
     search->best = next.best;
     search->cutoff = gr_max(next.limit, next.best + 1);
+    if (search->graph.after_frame != NULL) {
+        search->graph.after_frame(search->graph.graph, search);
+    }
     adapt_width(search);
 }
 

@@ -22,11 +22,19 @@ typedef struct {
     uint16_t label;
 } gr_arc;
 
+typedef struct gr_viterbi gr_viterbi;
+
+/* The edge of a word (GR_LABEL_SPACE or GR_LABEL_END) is not said, and must be followed by a
+ * grapheme. A state may have several arcs with one label. */
 typedef struct {
     /* Writes the arcs that leave a state, GR_MAX_ARCS at most. Returns how many. */
-    uint32_t (*arcs_from)(const void *graph, gr_state state, gr_arc *arcs);
-    const void *graph;
+    uint32_t (*arcs_from)(void *graph, gr_state state, gr_arc *arcs);
+    void *graph;
     bool goes_on_after_names; /* whether arcs ever follow GR_LABEL_END */
+    uint32_t carried; /* bits of the history that keep no paths apart: the best one's stay */
+    /* These may be NULL. */
+    bool (*may_end)(const void *graph, gr_state state); /* of a state after GR_LABEL_END */
+    void (*after_frame)(void *graph, gr_viterbi *search);
 } gr_graph;
 
 /* A unit depends on the next label, so a token is one arc ahead of the grapheme that it says. */
@@ -37,7 +45,7 @@ typedef struct {
     int16_t in_blank; /* and in the blank after it, which is also any pause */
 } gr_token;
 
-typedef struct {
+struct gr_viterbi {
     const gr_units *units;
     gr_graph graph;
     int32_t beam;
@@ -54,11 +62,11 @@ typedef struct {
     uint16_t *slots; /* a hash table of the tokens that a mover may reach */
     uint32_t slot_bits;
     gr_arc *arcs;
-} gr_viterbi;
+};
 
 void gr_viterbi_init(gr_viterbi *search, const gr_config *config, gr_arena *arena);
 
-/* Empties the search. Then add each start state. */
+/* Empties the search. Then add each start state: eight at most. */
 void gr_viterbi_reset(gr_viterbi *search);
 void gr_viterbi_add_start(gr_viterbi *search, gr_state state);
 
@@ -68,9 +76,11 @@ static inline int32_t gr_token_cost(const gr_token *token) {
     return gr_min(token->in_unit, token->in_blank);
 }
 
-/* Whether the token is alive and has said a whole name. */
+/* Whether the token is alive and has said a whole name or phrase. */
 static inline bool gr_token_is_final(const gr_viterbi *search, const gr_token *token) {
-    return ((token->sound & 0xFFU) == GR_LABEL_END) && (gr_token_cost(token) < search->cutoff);
+    return ((token->sound & 0xFFU) == GR_LABEL_END) && (gr_token_cost(token) < search->cutoff) &&
+           ((search->graph.may_end == NULL) ||
+            search->graph.may_end(search->graph.graph, token->state));
 }
 
 /* If no token is final, lets the best ones run on to the end of their names without audio. It

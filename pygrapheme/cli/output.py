@@ -44,4 +44,6 @@ def json_line(first: dict[str, object], recognition: Recognition, several_lists:
         "confidence": round(recognition.confidence, 4),
         "advice": recognition.advice,
     }
-    return json.dumps(first | {"results": results} | verdict, ensure_ascii=False)
+    return json.dumps(
+        first | {"results": results} | verdict | {"heard": recognition.heard}, ensure_ascii=False
+    )

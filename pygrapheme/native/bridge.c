@@ -72,17 +72,20 @@ void bridge_logits(gr_recognizer *recognizer, const int8_t *patches, uint32_t fr
 
 gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32_t frames,
                         int16_t *costs) {
-    const size_t units = recognizer->units.header->unit_count;
+    const size_t units = recognizer->decoder.units.header->unit_count;
     const gr_status status = gr_start(recognizer, NULL);
     for (size_t frame = 0; (status == GR_OK) && (frame < frames); frame++) {
         gr_search_frame(recognizer, &logits[frame * recognizer->network.output.rows]);
-        memcpy(&costs[frame * units], recognizer->costs.units, units * sizeof *costs);
+        memcpy(&costs[frame * units], recognizer->decoder.costs.units, units * sizeof *costs);
     }
     return (status == GR_OK) ? gr_finish(recognizer) : status;
 }
 
 void bridge_features(gr_recognizer *recognizer, int32_t *features_q8) {
-    (void)gr_judged_result(recognizer, features_q8);
+    gr_decoder *decoder = gr_decoder_with_results(recognizer);
+    if ((decoder != NULL) && (gr_decoder_claim(decoder)->count > 0)) {
+        gr_features_of(&decoder->evidence, &decoder->claim, features_q8);
+    }
 }
 
 static void get_name(void *context, uint32_t row, gr_name *name) {

@@ -2,11 +2,21 @@
 
 import re
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from cffi import FFI
 
-HEADERS = [Path("csrc/include/grapheme.h"), Path("pygrapheme/native/bridge.h")]
+PUBLIC = Path("csrc/include")
+
+
+def headers() -> list[Path]:
+    """The public headers and the bridges, each after those that it includes."""
+    paths = [*PUBLIC.rglob("*.h"), *Path("pygrapheme/native").glob("*.h")]
+    by_name = {path.name: path for path in sorted(paths)}
+    included = re.compile(r'#include "(?:\w+/)?([\w.]+)"')
+    needs = {name: included.findall(path.read_text("utf-8")) for name, path in by_name.items()}
+    return [by_name[name] for name in TopologicalSorter(needs).static_order()]
 
 
 def declarations(header: Path) -> str:
@@ -20,12 +30,12 @@ def files(pattern: str) -> list[str]:
 
 
 ffibuilder = FFI()
-ffibuilder.cdef("\n".join(declarations(header) for header in HEADERS))
+ffibuilder.cdef("\n".join(declarations(header) for header in headers()))
 ffibuilder.set_source(
     "pygrapheme.native._core",
-    '#include "bridge.h"',
+    "\n".join(f'#include "{header.as_posix()}"' for header in headers()),
     sources=files("*.c"),
     depends=files("*.h"),
-    include_dirs=["csrc", "csrc/include", "pygrapheme/native"],
+    include_dirs=[".", "csrc", "csrc/include", "pygrapheme/native"],
     extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0", "-fvisibility=hidden"],
 )

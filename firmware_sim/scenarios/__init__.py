@@ -1,0 +1,1 @@
+"""What `make budget` measures. Each module has `measure()`, which gives figures by heading."""

@@ -1,0 +1,25 @@
+"""The ways from audio to results. Each selects and reads one method of the C core."""
+
+from typing import TYPE_CHECKING
+
+from pygrapheme.results import Recognition
+
+if TYPE_CHECKING:
+    from pygrapheme.stream import Stream
+
+
+class Method:
+    """The search of the lists' trees, and the base of all other methods.
+
+    A method holds settings and images only, so that streams and threads can share it.
+    """
+
+    needs_names = True
+    """Whether a recogniser that is given no names takes the German towns."""
+
+    def select(self, stream: "Stream") -> None:
+        """Calls the core's gr_use_ function, once the stream's lists and group are set."""
+
+    def completed(self, stream: "Stream", recognition: Recognition) -> Recognition:
+        """Adds what only this method knows."""
+        return recognition
