@@ -1,45 +1,19 @@
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from typer import Argument, Option
 
 from pygrapheme.audio import RATE, open_audio, to_mono
 from pygrapheme.cli import options
 from pygrapheme.cli.output import json_line, label_of, numbered_list
-from pygrapheme.errors import GraphemeError
+from pygrapheme.cli.sources import CHUNKS_A_SECOND, Chunks, from_microphone, from_stdin
 from pygrapheme.stream import Endpointing, Stream
 
-Chunks = Iterator[NDArray[Any]]
-
-_CHUNKS_A_SECOND = 10
 _METER_WIDTH = 24
 _METER_RANGE_DB = 60
-
-
-def _from_stdin(rate: int) -> Chunks:
-    while data := sys.stdin.buffer.read(rate // _CHUNKS_A_SECOND * 2):
-        yield np.frombuffer(data, "<i2", len(data) // 2)
-
-
-def _from_microphone(stream: Stream, rate: int) -> Chunks:
-    try:
-        import sounddevice
-    except OSError as error:
-        raise GraphemeError(f"no microphone: {error}") from error
-    try:
-        with sounddevice.InputStream(rate, channels=1, dtype="int16") as microphone:
-            while True:
-                chunk, overflowed = microphone.read(rate // _CHUNKS_A_SECOND)
-                if overflowed:
-                    stream.report_dropped(1 / _CHUNKS_A_SECOND)
-                yield chunk[:, 0]
-    except sounddevice.PortAudioError as error:
-        raise GraphemeError(f"no microphone: {error}") from error
 
 
 def _with_meter(chunks: Chunks, stream: Stream) -> Chunks:
@@ -80,11 +54,11 @@ def listen(
             rate, Endpointing(wait=0), n=n, group=group, group_penalty=group_penalty
         )
         if file is not None:
-            chunks = iter(file.blocks(rate // _CHUNKS_A_SECOND, dtype="float32"))
+            chunks = iter(file.blocks(rate // CHUNKS_A_SECOND, dtype="float32"))
         elif audio or not sys.stdin.isatty():
-            chunks = _from_stdin(rate)
+            chunks = from_stdin(rate)
         else:
-            chunks = _from_microphone(stream, rate)
+            chunks = from_microphone(rate, stream.report_dropped)
         for found in stream.utterances(
             _with_meter(chunks, stream) if sys.stderr.isatty() else chunks
         ):

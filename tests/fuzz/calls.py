@@ -1,0 +1,4 @@
+def seeds():
+    push_to_talk = [0, 0, 1, 200, 2, 0, 10, 0, 3, 9, 4, 0, 10, 0]
+    endpointer = [6, 6, 7, 13, 8, 255, 0, 101, 1, 255, 1, 255, 5, 0, 9, 99]
+    return [bytes(push_to_talk), bytes(endpointer)]
