@@ -1,4 +1,4 @@
-"""The container that models and lists share (docs/formats.md)."""
+"""The container that all images share (docs/formats.md)."""
 
 import mmap
 import struct
@@ -12,21 +12,20 @@ Image = bytes | mmap.mmap
 
 MODEL_MAGIC = b"GRMD"
 LIST_MAGIC = b"GRLS"
-VERSIONS = {MODEL_MAGIC: 1, LIST_MAGIC: 1}
 
 _HEADER = struct.Struct("<4sIIHH")
 _SECTION = struct.Struct("<4sII")
 _ALIGNMENT = 16
 
 
-def pack(magic: bytes, sections: Mapping[str, bytes | memoryview]) -> bytes:
+def pack(magic: bytes, sections: Mapping[str, bytes | memoryview], version: int = 1) -> bytes:
     image = bytearray(_HEADER.size + _SECTION.size * len(sections))
     for index, (tag, data) in enumerate(sections.items()):
         image += bytes(-len(image) % _ALIGNMENT)
         entry = _HEADER.size + _SECTION.size * index
         _SECTION.pack_into(image, entry, tag.encode(), len(image), len(data))
         image += data
-    _HEADER.pack_into(image, 0, magic, 0, len(image), VERSIONS[magic], len(sections))
+    _HEADER.pack_into(image, 0, magic, 0, len(image), version, len(sections))
     struct.pack_into("<I", image, 4, zlib.adler32(memoryview(image)[8:]))
     return bytes(image)
 

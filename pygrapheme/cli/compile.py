@@ -47,7 +47,7 @@ def compile_list(
             )
         sections = sections_of(Model(names).image)
         kept = {tag: data for tag, data in sections.items() if not (no_rules and tag == "RULE")}
-        _write(pack(MODEL_MAGIC, kept), output, "the model")
+        write_image(pack(MODEL_MAGIC, kept), output, "the model")
         return
     compiled = NameList(names, model, options.headings(column))
     if show:
@@ -55,10 +55,10 @@ def compile_list(
             f"{printable(name)}\t{form}\n" for name, form in compiled.spoken_forms()
         )
     if output:
-        _write(compiled.image, output, f"{len(compiled) - len(compiled.left_out):,} names")
+        write_image(compiled.image, output, f"{len(compiled) - len(compiled.left_out):,} names")
 
 
-def _write(image: Image, output: Path, what: str) -> None:
+def write_image(image: Image, output: Path, what: str) -> None:
     if output.suffix == ".c":
         symbol = re.sub(r"\W|^(?=\d)", "_", output.stem, flags=re.ASCII) + "_image"
         write_atomically(output, as_c_source(image, symbol).encode())
