@@ -18,11 +18,17 @@ void gr_decoder_start(gr_decoder *decoder) {
     decoder->has_claim = false;
     (void)memset(&decoder->evidence, 0, sizeof decoder->evidence);
     gr_viterbi_reset(&decoder->search);
+    if (decoder->filter != NULL) {
+        decoder->filter->start(decoder->filter);
+    }
     decoder->method->start(decoder);
 }
 
 void gr_decoder_frame(gr_decoder *decoder) {
     decoder->has_claim = false;
+    if (decoder->filter != NULL) {
+        decoder->filter->frame(decoder->filter, &decoder->costs);
+    }
     decoder->method->frame(decoder);
     gr_evidence_add(&decoder->evidence, &decoder->costs, &decoder->search);
 }

@@ -18,6 +18,13 @@ typedef struct {
     void (*heard)(gr_decoder *decoder, gr_text *labels);
 } gr_method;
 
+/* Sees each frame's costs before the method does, and may rewrite them. It is the first member of
+ * its own state. */
+typedef struct gr_filter {
+    void (*start)(struct gr_filter *filter);
+    void (*frame)(struct gr_filter *filter, gr_costs *costs);
+} gr_filter;
+
 struct gr_decoder {
     const void *image;
     const gr_alphabet *alphabet;
@@ -28,6 +35,7 @@ struct gr_decoder {
     gr_evidence evidence;
     const gr_method *method; /* NULL until there is something to search */
     void *state;
+    gr_filter *filter; /* or NULL */
     gr_claim claim;
     bool has_claim;
 };

@@ -40,7 +40,8 @@ class Recognizer:
         names = TOWNS if names is None and self.method.needs_names else names
         self.lists = [] if names is None else self._lists_of(names)
         default = lib.gr_default_config()
-        max_tokens = default.max_tokens if max_tokens is None else max_tokens
+        if max_tokens is None:
+            max_tokens = self.method.max_tokens or default.max_tokens
         beam = default.beam if beam is None else beam
         if not (16 <= max_tokens <= lib.GR_MAX_TOKENS and 1 <= beam <= lib.GR_MAX_BEAM):
             raise GraphemeError(

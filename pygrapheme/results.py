@@ -38,6 +38,8 @@ class Recognition:
     text: str | None = None
     """The words of a phrase or a word sequence, or the letters that were spelled."""
     intent: str | None = None
+    tags: tuple[str, ...] = ()
+    """Those of the grammar that a phrase passed, in order."""
     slots: Mapping[str, "Recognition"] = field(default_factory=dict)
     """The best names for each slot of a phrase that was filled."""
     lattice: bytes | None = field(default=None, repr=False)

@@ -168,7 +168,8 @@ class Stream:
         """The best names so far."""
         count = lib.gr_results(self.handle, self._results, self.n)
         found = (self._results[index] for index in range(count))
-        results = [result_of(result, self.lists[result.list]) for result in found]
+        lists = self.method.lists_of(self)
+        results = [result_of(result, lists[result.list]) for result in found]
         start = end = None
         progress = lib.gr_progress_of(self.handle)
         if self._endpointing != ffi.NULL and progress.phase in _WITH_SPEECH:

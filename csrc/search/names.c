@@ -2,8 +2,6 @@
 
 #include "lexicon/forms.h"
 
-#define PRIOR_SCALE (GR_NAT / (int32_t)GR_LIST_NAT)
-
 gr_status gr_list_activate(gr_active_list *active, const gr_list *list,
                            const gr_alphabet *alphabet) {
     *active = (gr_active_list){.list = *list};
@@ -11,6 +9,28 @@ gr_status gr_list_activate(gr_active_list *active, const gr_list *list,
         return GR_ERROR_ARGUMENT;
     }
     return gr_alphabets_agree(active->tree.alphabet, alphabet) ? GR_OK : GR_ERROR_ALPHABET;
+}
+
+void gr_list_prefer(gr_active_list *active, uint32_t group, uint32_t penalty) {
+    active->mask = gr_list_group_mask(&active->list, group);
+    active->penalty = penalty;
+}
+
+int32_t gr_list_prior_scale(const gr_active_list *active) {
+    return active->without_priors ? 0 : (GR_NAT / (int32_t)GR_LIST_NAT);
+}
+
+gr_status gr_name_graph_use(gr_name_graph *names, const gr_list *lists, uint32_t count,
+                            const gr_alphabet *alphabet) {
+    gr_name_graph fresh = {.count = count};
+    gr_status status = GR_OK;
+    for (size_t i = 0U; (status == GR_OK) && (i < count); i++) {
+        status = gr_list_activate(&fresh.lists[i], &lists[i], alphabet);
+    }
+    if (status == GR_OK) {
+        *names = fresh;
+    }
+    return status;
 }
 
 static inline void follow(const gr_tree *tree, gr_state from, int32_t cost, gr_arc *arc) {
@@ -22,6 +42,7 @@ static inline void follow(const gr_tree *tree, gr_state from, int32_t cost, gr_a
 
 static uint32_t children_of(const gr_active_list *active, gr_state state, gr_arc *arcs) {
     const int32_t paid = (int32_t)(state.history & GR_LIST_PRIOR);
+    const int32_t scale = gr_list_prior_scale(active);
     const bool masked = (active->penalty > 0U) && ((state.history & GR_LIST_OUTSIDE_MASK) == 0U);
     gr_node node = {0U, gr_offset_of(state.position) + 1U, 0U, false};
     uint32_t count = 0U;
@@ -29,7 +50,7 @@ static uint32_t children_of(const gr_active_list *active, gr_state state, gr_arc
          (seen < GR_MAX_ARCS) && !node.is_last && gr_tree_node(&active->tree, node.end, &node);
          seen++) {
         gr_state child = {gr_position_at(node.start), (state.history & ~GR_LIST_PRIOR) | node.cost};
-        int32_t cost = gr_max((int32_t)node.cost - paid, 0) * PRIOR_SCALE;
+        int32_t cost = gr_max((int32_t)node.cost - paid, 0) * scale;
         if (masked && !gr_mask_touches(active->mask, node.start, node.end)) {
             if (active->penalty == (uint32_t)GR_ONLY) {
                 continue;
@@ -76,6 +97,7 @@ void gr_list_offer(const gr_active_list *active, uint32_t index, gr_state state,
                    gr_ranking *best) {
     const bool went_outside = (state.history & GR_LIST_OUTSIDE_MASK) != 0U;
     const bool masked = (active->penalty > 0U) && !went_outside;
+    const int32_t scale = gr_list_prior_scale(active);
     const uint32_t paid = state.history & GR_LIST_PRIOR;
     gr_entry entry = {0U, paid, 0U, {NULL, 0U}, gr_offset_of(state.position), false};
     uint32_t next_masked = gr_mask_find(active->mask, entry.end);
@@ -83,8 +105,9 @@ void gr_list_offer(const gr_active_list *active, uint32_t index, gr_state state,
     for (; !entry.is_last && gr_tree_entry(&active->tree, entry.end, &entry);
          result.handle = entry.end) {
         result.row = entry.row;
-        result.cost = cost + (((int32_t)entry.cost - (int32_t)paid) * PRIOR_SCALE);
-        if (!gr_ranking_has_room_for(best, &result)) {
+        result.cost = cost + (((int32_t)entry.cost - (int32_t)paid) * scale);
+        if (!gr_ranking_has_room_for(best, &result) &&
+            (result.cost > best->results[best->count - 1U].cost)) {
             return; /* entries are sorted, so none of the rest would fit */
         }
         const bool inside = !masked || ((next_masked < active->mask.count) &&
@@ -92,7 +115,7 @@ void gr_list_offer(const gr_active_list *active, uint32_t index, gr_state state,
         next_masked += inside ? 1U : 0U;
         result.cost += inside ? 0 : ((int32_t)active->penalty * GR_NAT);
         result.prior =
-            (uint16_t)((entry.cost * (uint32_t)PRIOR_SCALE) +
+            (uint16_t)((entry.cost * (uint32_t)scale) +
                        ((inside && !went_outside) ? 0U : (active->penalty * (uint32_t)GR_NAT)));
         if (inside || (active->penalty != (uint32_t)GR_ONLY)) {
             result.id = gr_list_id(&active->list, result.row);

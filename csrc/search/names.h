@@ -13,16 +13,24 @@
 #define GR_LIST_ENDED 0x200U /* after GR_LABEL_END; the position is then that of the entries */
 #define GR_LIST_HISTORY_BITS 10U
 
+#define GR_MAX_GROUP_PENALTY 50U
+
 typedef struct {
     gr_list list;
     gr_tree tree;
     gr_mask mask;
-    uint32_t penalty; /* in nats, outside the mask; 0 if there is no mask */
+    uint32_t penalty;    /* in nats, outside the mask; 0 if there is no mask */
+    bool without_priors; /* all names and spoken forms are equally likely */
 } gr_active_list;
 
 /* With no mask. It fails if the list is not open, or was built for another alphabet. */
 gr_status gr_list_activate(gr_active_list *active, const gr_list *list,
                            const gr_alphabet *alphabet);
+
+void gr_list_prefer(gr_active_list *active, uint32_t group, uint32_t penalty);
+
+/* What a step of the list's priors costs. */
+int32_t gr_list_prior_scale(const gr_active_list *active);
 
 /* The arcs from a state of the walk, with the priors on them: GR_MAX_ARCS at most. */
 uint32_t gr_list_arcs(const gr_active_list *active, gr_state state, gr_arc *arcs);
@@ -41,6 +49,20 @@ typedef struct {
     gr_active_list lists[GR_MAX_LISTS];
     uint32_t count;
 } gr_name_graph;
+
+static inline bool gr_lists_are_sound(const gr_list *lists, uint32_t count) {
+    return ((lists != NULL) || (count == 0U)) && (count <= (uint32_t)GR_MAX_LISTS);
+}
+
+static inline bool gr_preference_is_sound(const gr_name_graph *names, uint32_t list, uint32_t group,
+                                          uint32_t penalty) {
+    return (list < names->count) && (group < names->lists[list].list.group_count) &&
+           ((penalty <= GR_MAX_GROUP_PENALTY) || (penalty == (uint32_t)GR_ONLY));
+}
+
+/* Activates all the lists or, if one fails, changes nothing. */
+gr_status gr_name_graph_use(gr_name_graph *names, const gr_list *lists, uint32_t count,
+                            const gr_alphabet *alphabet);
 
 /* Resets the search to the roots of the lists. */
 void gr_name_graph_start(gr_name_graph *names, gr_viterbi *search);

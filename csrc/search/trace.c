@@ -2,6 +2,7 @@
 
 void gr_trace_init(gr_trace *trace, uint32_t bits, gr_arena *arena) {
     trace->bits = bits;
+    trace->shift = 32U - bits;
     trace->whats = gr_arena_take(arena, sizeof(uint32_t) << bits);
     trace->previous = gr_arena_take(arena, sizeof(uint16_t) << bits);
     trace->slots = gr_arena_take(arena, sizeof(uint16_t) << (bits + 1U));
@@ -31,7 +32,7 @@ static uint16_t *slot_of(const gr_trace *trace, uint32_t previous, uint32_t what
 }
 
 static uint32_t with_link(const gr_trace *trace, uint32_t history, uint32_t link) {
-    return (history & ~gr_trace_mask(trace)) | (link << (32U - trace->bits));
+    return (history & ~gr_trace_mask(trace)) | (link << trace->shift);
 }
 
 bool gr_trace_extend(gr_trace *trace, uint32_t *history, uint32_t what) {

@@ -1,5 +1,5 @@
 /* What the paths of a search have passed, as a tree of links in a fixed pool. A token holds its
- * last link in the top bits of its history. */
+ * last link in its history. */
 #ifndef GR_TRACE_H
 #define GR_TRACE_H
 
@@ -13,6 +13,7 @@ typedef struct {
     uint16_t *previous; /* by link: always a lower number */
     uint16_t *slots;    /* a hash table of the links */
     uint32_t bits;      /* of a link; the pool holds 2^bits */
+    uint32_t shift;     /* of the link in a history: the top bits, unless the graph moves it */
     uint32_t count;
 } gr_trace;
 
@@ -22,11 +23,11 @@ void gr_trace_reset(gr_trace *trace);
 
 /* The bits of a history that hold the link. */
 static inline uint32_t gr_trace_mask(const gr_trace *trace) {
-    return UINT32_MAX << (32U - trace->bits);
+    return ((1U << trace->bits) - 1U) << trace->shift;
 }
 
 static inline uint32_t gr_trace_link_of(const gr_trace *trace, uint32_t history) {
-    return history >> (32U - trace->bits);
+    return (history & gr_trace_mask(trace)) >> trace->shift;
 }
 
 /* Moves the history's link on by `what`; the same step always gives the same link. Call it from

@@ -1,7 +1,9 @@
 """The ways from audio to results. Each selects and reads one method of the C core."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.results import Recognition
 
 if TYPE_CHECKING:
@@ -16,9 +18,15 @@ class Method:
 
     needs_names = True
     """Whether a recogniser that is given no names takes the German towns."""
+    max_tokens: int | None = None
+    """The default size of the search, if it is not the core's."""
 
     def select(self, stream: "Stream") -> None:
         """Calls the core's gr_use_ function, once the stream's lists and group are set."""
+
+    def lists_of(self, stream: "Stream") -> Sequence[NameList]:
+        """What the `list` of a gr_result counts."""
+        return stream.lists
 
     def completed(self, stream: "Stream", recognition: Recognition) -> Recognition:
         """Adds what only this method knows."""
