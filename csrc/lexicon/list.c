@@ -4,15 +4,14 @@
 
 #define GROUP_NAMES GR_TAG('G', 'N', 'A', 'M')
 
-/* A section of pieces: their count, where each starts and the last ends, and their bytes. */
-static uint32_t piece_count(const void *image, uint32_t tag) {
+uint32_t gr_piece_count(const void *image, uint32_t tag) {
     gr_bytes rest = gr_image_section(image, tag);
     const uint32_t *count = gr_bytes_take(&rest, 4U);
     return ((count != NULL) && (*count < (rest.size / 4U))) ? *count : 0U;
 }
 
-static gr_bytes piece_of(const void *image, uint32_t tag, uint32_t index) {
-    const uint32_t count = piece_count(image, tag);
+gr_bytes gr_piece_of(const void *image, uint32_t tag, uint32_t index) {
+    const uint32_t count = gr_piece_count(image, tag);
     gr_bytes rest = gr_image_section(image, tag);
     const uint32_t *words = gr_bytes_take(&rest, 4U * (count + 2U));
     if (index >= count) {
@@ -25,7 +24,7 @@ static gr_bytes piece_of(const void *image, uint32_t tag, uint32_t index) {
 }
 
 static gr_string string_of(const gr_list *list, uint32_t tag, uint32_t index) {
-    const gr_bytes piece = piece_of(list->image, tag, index);
+    const gr_bytes piece = gr_piece_of(list->image, tag, index);
     return (gr_string){(const char *)piece.data, piece.size};
 }
 
@@ -55,8 +54,8 @@ gr_status gr_list_open(gr_list *list, const void *image, size_t size) {
     }
     if (status == GR_OK) {
         const gr_image_header *header = image;
-        *list =
-            (gr_list){image, header->size, tree.header.name_count, piece_count(image, GROUP_NAMES)};
+        *list = (gr_list){image, header->size, tree.header.name_count,
+                          gr_piece_count(image, GROUP_NAMES)};
     }
     return status;
 }
@@ -109,7 +108,8 @@ uint32_t gr_list_find_group(const gr_list *list, const char *name, uint32_t size
     uint32_t high = list->group_count;
     while (low < high) {
         const uint32_t middle = low + ((high - low) / 2U);
-        const int32_t order = gr_bytes_compare(piece_of(list->image, GROUP_NAMES, middle), wanted);
+        const int32_t order =
+            gr_bytes_compare(gr_piece_of(list->image, GROUP_NAMES, middle), wanted);
         if (order == 0) {
             return middle;
         }
@@ -120,7 +120,7 @@ uint32_t gr_list_find_group(const gr_list *list, const char *name, uint32_t size
 }
 
 gr_mask gr_list_group_mask(const gr_list *list, uint32_t group) {
-    const gr_bytes piece = piece_of(list->image, GR_TAG('G', 'M', 'S', 'K'), group);
+    const gr_bytes piece = gr_piece_of(list->image, GR_TAG('G', 'M', 'S', 'K'), group);
     const bool aligned = ((uintptr_t)piece.data % 4U) == 0U;
     return (gr_mask){aligned ? (const void *)piece.data : NULL, aligned ? (piece.size / 4U) : 0U};
 }

@@ -31,6 +31,10 @@ static inline bool gr_mask_touches(gr_mask mask, uint32_t start, uint32_t end) {
     return (index < mask.count) && (mask.offsets[index] < end);
 }
 
+/* A section of pieces: their count, where each starts and the last ends, and their bytes. */
+uint32_t gr_piece_count(const void *image, uint32_t tag);
+gr_bytes gr_piece_of(const void *image, uint32_t tag, uint32_t index);
+
 gr_mask gr_list_group_mask(const gr_list *list, uint32_t group);
 
 uint32_t gr_list_id(const gr_list *list, uint32_t row);

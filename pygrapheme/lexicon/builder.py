@@ -32,16 +32,16 @@ class LeftOut:
         return f"{self.place}: left out {self.text[:60]!r}: {self.reason}"
 
 
-def _joined(texts: Iterable[str]) -> tuple[bytes, Numbers]:
+def joined(texts: Iterable[str]) -> tuple[bytes, Numbers]:
     encoded = [text.encode(errors="replace") for text in texts]
     return b"".join(encoded), np.cumsum([0, *map(len, encoded)]).astype("<u4")
 
 
-def _pieces(data: bytes, starts: NDArray[Any]) -> bytes:
+def pieces(data: bytes, starts: NDArray[Any]) -> bytes:
     return np.concatenate([[len(starts) - 1], starts]).astype("<u4").tobytes() + data
 
 
-def _narrow(numbers: NDArray[Any]) -> bytes:
+def narrow(numbers: NDArray[Any]) -> bytes:
     width = max(int(numbers.max(initial=0)).bit_length() + 7, 8) // 8
     return numbers.astype("<u4").view("u1").reshape(-1, 4)[:, :width].tobytes()
 
@@ -64,14 +64,14 @@ def entries_of(handle: Any) -> Numbers:
     return entries
 
 
-def _id_sections(ids: Sequence[str]) -> dict[str, bytes]:
+def id_sections(ids: Sequence[str]) -> dict[str, bytes]:
     if not any(ids):
         return {}
     if all(_NUMERIC_ID.fullmatch(id) for id in ids):
         numbers = np.array(ids, np.int64)
         if numbers.max() < 2**32:
-            return {"IDNO": _narrow(numbers)}
-    return {"IDTX": _pieces(*_joined(ids))}
+            return {"IDNO": narrow(numbers)}
+    return {"IDTX": pieces(*joined(ids))}
 
 
 def _group_sections(groups: Sequence[str], handle: Any) -> dict[str, bytes]:
@@ -85,9 +85,9 @@ def _group_sections(groups: Sequence[str], handle: Any) -> dict[str, bytes]:
     counts = np.bincount(of_entry, minlength=len(names))[: len(names)]
     masks = entries[np.argsort(of_entry, kind="stable")[: counts.sum()], 0].astype("<u4")
     return {
-        "GNAM": _pieces(*_joined(names)),
-        "GROW": _narrow(of_row),
-        "GMSK": _pieces(masks.tobytes(), 4 * np.cumsum([0, *counts])),
+        "GNAM": pieces(*joined(names)),
+        "GROW": narrow(of_row),
+        "GMSK": pieces(masks.tobytes(), 4 * np.cumsum([0, *counts])),
     }
 
 
@@ -97,8 +97,8 @@ def build_image(table: Table, model: Model) -> tuple[bytes, list[LeftOut]]:
         raise GraphemeError(f"{table.source}: the model has no spelling rules to compile it with")
     if count > lib.GR_MAX_NAMES:
         raise GraphemeError(f"{table.source}: a list holds {lib.GR_MAX_NAMES:,} names at most")
-    texts, text_starts = _joined(table.texts)
-    spoken, spoken_starts = _joined(table.spoken)
+    texts, text_starts = joined(table.texts)
+    spoken, spoken_starts = joined(table.spoken)
     statuses = np.zeros(count, np.uint8)
     kept = [
         [ffi.from_buffer(texts), ffi.from_buffer("uint32_t[]", text_starts)],
@@ -129,5 +129,5 @@ def build_image(table: Table, model: Model) -> tuple[bytes, list[LeftOut]]:
         cause = f"; {left_out[0]}" if left_out else ""
         raise GraphemeError(f"{table.source}: there are no names to listen for{cause}")
     image = bytes(ffi.buffer(built.image, built.size))
-    extras = _id_sections(table.ids) | _group_sections(table.groups, built)
+    extras = id_sections(table.ids) | _group_sections(table.groups, built)
     return pack(LIST_MAGIC, {**sections_of(image), **extras}) if extras else image, left_out
