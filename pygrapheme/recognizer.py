@@ -11,7 +11,7 @@ from pygrapheme.files import PathLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
 from pygrapheme.methods import Method
-from pygrapheme.model import ModelLike, as_model
+from pygrapheme.model import Model, ModelLike, as_model
 from pygrapheme.native import ffi, lib
 from pygrapheme.results import Recognition
 from pygrapheme.stream import Endpointing, Stream
@@ -19,6 +19,18 @@ from pygrapheme.stream import Endpointing, Stream
 LONGEST_SECONDS = 30
 
 Names = PathLike | NameList | Iterable[str | Name] | Iterable[NameList] | None
+
+
+def as_lists(names: PathLike | NameList | Iterable[object], model: Model) -> list[NameList]:
+    if isinstance(names, str | os.PathLike):
+        return [NameList(names, model)]
+    items = [names] if isinstance(names, NameList) else list(names)
+    lists = [item for item in items if isinstance(item, NameList)]
+    if not lists or len(lists) < len(items):
+        return [NameList(items, model)]  # type: ignore[arg-type]  # it checks each item
+    if len(lists) > lib.GR_MAX_LISTS:
+        raise GraphemeError(f"a search takes {lib.GR_MAX_LISTS} lists at most")
+    return lists
 
 
 class Recognizer:
@@ -38,7 +50,7 @@ class Recognizer:
         self.model = as_model(model)
         self.method = method or Method()
         names = TOWNS if names is None and self.method.needs_names else names
-        self.lists = [] if names is None else self._lists_of(names)
+        self.lists = [] if names is None else as_lists(names, self.model)
         default = lib.gr_default_config()
         if max_tokens is None:
             max_tokens = self.method.max_tokens or default.max_tokens
@@ -49,17 +61,6 @@ class Recognizer:
             )
         self._config = ffi.new("gr_config *", [max_tokens, beam, plain_kernels])
         self._idle = [self.stream()]
-
-    def _lists_of(self, names: PathLike | NameList | Iterable[object]) -> list[NameList]:
-        if isinstance(names, str | os.PathLike):
-            return [NameList(names, self.model)]
-        items = [names] if isinstance(names, NameList) else list(names)
-        lists = [item for item in items if isinstance(item, NameList)]
-        if not lists or len(lists) < len(items):
-            return [NameList(items, self.model)]  # type: ignore[arg-type]  # it checks each item
-        if len(lists) > lib.GR_MAX_LISTS:
-            raise GraphemeError(f"a search takes {lib.GR_MAX_LISTS} lists at most")
-        return lists
 
     def recognize(
         self,

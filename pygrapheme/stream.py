@@ -1,7 +1,8 @@
 """One utterance after another through one C recogniser."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -49,6 +50,24 @@ def verdict_of(decision: Any) -> tuple[float, bool, Advice]:
     return decision.confidence_q15 / 2**15, decision.accepted, _ADVICE[decision.advice]
 
 
+def prefer_group(
+    prefer: Callable[[int, int, int], int],
+    lists: Sequence[NameList],
+    group: str | None,
+    penalty: int | None,
+) -> None:
+    """Calls `prefer`, which is like gr_prefer_group, for each list that has the group."""
+    if group is None:
+        return
+    numbers = {index: names.find_group(group) for index, names in enumerate(lists)}
+    if set(numbers.values()) == {None}:
+        raise GraphemeError(f"no name in the list belongs to the group {group!r}")
+    for index, number in numbers.items():
+        if number is not None:
+            status = prefer(index, number, lib.GR_ONLY if penalty is None else penalty % 2**32)
+            check(status, "the group penalty (0 to 50)")
+
+
 class Stream:
     """Audio in chunks of any size. Get one from Recognizer.stream; it serves one thread."""
 
@@ -87,10 +106,9 @@ class Stream:
         lists = [names.handle[0] for names in self.lists]
         status = lib.gr_use_lists(self.handle, lists, len(lists))
         check(status, ", ".join(names.source for names in self.lists))
-        if group is not None:
-            self._prefer(group, lib.GR_ONLY if group_penalty is None else group_penalty)
-        self.method.select(self)
+        prefer_group(partial(lib.gr_prefer_group, self.handle), self.lists, group, group_penalty)
         self.n, self._resampler = n, None
+        self.method.select(self)
         if rate not in CORE_RATES:
             import soxr
 
@@ -106,15 +124,6 @@ class Stream:
         self._rest: Pcm = np.empty(0, np.int16)
         self._samples_taken = 0
         self.restart()
-
-    def _prefer(self, group: str, penalty: int) -> None:
-        numbers = {index: names.find_group(group) for index, names in enumerate(self.lists)}
-        if set(numbers.values()) == {None}:
-            raise GraphemeError(f"no name in the list belongs to the group {group!r}")
-        for index, number in numbers.items():
-            if number is not None:
-                status = lib.gr_prefer_group(self.handle, index, number, penalty % 2**32)
-                check(status, "the group penalty (0 to 50)")
 
     def restart(self) -> None:
         """Begins the next utterance, with any audio that came after the last one's endpoint."""

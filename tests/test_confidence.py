@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 
 from firmware_sim.material import road_noise, speak
-from pygrapheme import Recognition, Recognizer, Result
+from pygrapheme import Model, Recognition, Recognizer, Result
 from pygrapheme.evaluation.accuracy import Trial
-from pygrapheme.evaluation.rejection import Rejection
+from pygrapheme.evaluation.rejection import Rejection, half_of, lists_without
+from pygrapheme.image import MODEL_MAGIC, pack, sections_of
 from pygrapheme.manifest import Record
+from pygrapheme.training.classifier import Classifier
+from pygrapheme.training.confidence import Examples, is_classifier
 
 TIMES = np.arange(24_000) / 16_000
 NO_SPEECH = {
@@ -57,3 +60,34 @@ def test_the_measures():
         trial("b", c) for c in (0.05, 0.05, 0.05, 0.65)
     ]
     assert Rejection.of(trials, {"b"}) == Rejection(25, 20, 75, 25)
+
+
+@pytest.mark.parametrize("size", [1, 4, 20, 300])
+def test_each_text_is_said_once_to_a_list_of_the_right_size(size):
+    texts = [f"t{number}" for number in range(41)]
+    unlisted = half_of(texts)
+    lists = list(lists_without(unlisted, texts, texts + [f"n{n}" for n in range(400)], size))
+    assert sorted(text for _, said in lists for text in said) == sorted(texts)
+    for listed, said in lists:
+        assert len(set(listed)) == size and said & set(listed) == said - unlisted
+
+
+@pytest.mark.parametrize("centres", [0, 8])
+def test_the_core_classifies_as_the_trainer_does(model, towns, centres):
+    rng, examples = np.random.default_rng(0), Examples()
+    stream = towns.stream()
+    stream.feed(speak("Kasselau"))
+    stream.finish()
+    examples.add(stream, True, 0)
+    own = np.array(examples.features, float)
+    features = own + rng.normal(30, 100, (400, own.shape[1]))
+    right = (features - own)[:, :3].sum(axis=1) + rng.normal(0, 150, 400) > 50
+    classifier = Classifier.fit(features, right, centres)
+    image = pack(MODEL_MAGIC, sections_of(model.image) | {examples.tag: classifier.section()})
+    found = Recognizer(model=Model(image)).recognize(speak("Kasselau"), 16_000)
+    assert found.confidence == pytest.approx(classifier.probabilities(own)[0], abs=0.01)
+
+
+def test_all_classifiers_fit_8_kib(model):
+    sizes = [len(data) for tag, data in sections_of(model.image).items() if is_classifier(tag)]
+    assert 0 < sum(sizes) <= 8192

@@ -1,18 +1,32 @@
 #include "decide/confidence.h"
 
+#include "decide/classifier.h"
+
 #define MOST_FRAMES 10000 /* keeps the sums within 32 bits */
 #define ACCEPTED_Q15 16384U
 #define WORTH_A_LIST_Q15 4096U
 #define SURE_Q15 24576U /* enough to go ahead without the list */
 #define PAUSE_FRAMES 10
 #define LARGEST_DROP (18 * GR_NAT)
-#define LARGEST_STANDARD_Q8 (8 * 256)
+#define LARGEST_GAP (10000 * GR_NAT)
+#define NEGLIGIBLE (5 * GR_NAT)
 
 static void add_to_chain(gr_evidence *evidence, uint32_t label) {
     if (evidence->chain_length < GR_MAX_CHAIN) {
         evidence->chain[evidence->chain_length] = (uint8_t)label;
         evidence->chain_length++;
     }
+}
+
+static int32_t spread_of(const gr_costs *costs, uint32_t contexts, int32_t least) {
+    uint32_t sum_q16 = 0U;
+    for (size_t grapheme = 0U; grapheme < contexts; grapheme++) {
+        const int32_t above = costs->best_unit[grapheme] - least;
+        if (above < NEGLIGIBLE) {
+            sum_q16 += gr_probability_q16(above);
+        }
+    }
+    return -gr_cost_of(sum_q16);
 }
 
 void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_viterbi *search) {
@@ -31,6 +45,7 @@ void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_vite
         evidence->running.frames++;
         evidence->running.tokens += (int32_t)search->count;
         evidence->running.doubt += costs->context_free[likeliest];
+        evidence->running.spread += spread_of(costs, search->units->contexts, least);
         if (is_new) {
             if ((evidence->running.frames - evidence->spoken.frames) > PAUSE_FRAMES) {
                 add_to_chain(evidence, GR_LABEL_SPACE);
@@ -69,7 +84,7 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
     const gr_result *results = claim->results;
     const uint32_t count = claim->count;
     const int32_t graphemes = gr_max((int32_t)claim->graphemes, 1);
-    const int32_t gap = claim->gap;
+    const int32_t gap = gr_clamp(claim->gap, -LARGEST_GAP, LARGEST_GAP);
     int32_t stability_q15 = 0;
     int32_t drop = LARGEST_DROP;
     for (size_t i = 0U; i < count; i++) {
@@ -93,42 +108,11 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
         log_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
     features_q8[GR_FEATURE_END_DENSITY] = log_q8((int32_t)count, 1);
     features_q8[GR_FEATURE_LIST_SIZE] = log_q8((int32_t)claim->choices, 1);
-}
-
-/* A model with no classifier gives the stability alone. */
-static uint32_t classify_q15(gr_bytes section, const int32_t *features_q8) {
-    const size_t size = (size_t)GR_FEATURE_COUNT;
-    gr_bytes rest = section;
-    const gr_classifier *classifier = gr_bytes_take(&rest, sizeof *classifier);
-    const int16_t *centres =
-        (classifier == NULL)
-            ? NULL
-            : gr_bytes_take(&rest, classifier->centre_count * 2U * (GR_FEATURE_COUNT + 1U));
-    if (centres == NULL) {
-        return (uint32_t)features_q8[GR_FEATURE_STABILITY] << 7;
-    }
-    int32_t standard_q8[GR_FEATURE_COUNT];
-    int64_t logit_q24 = (int64_t)classifier->bias_q8 * 65536;
-    for (size_t i = 0U; i < size; i++) {
-        const int32_t centred = features_q8[i] - classifier->means_q8[i];
-        standard_q8[i] = gr_clamp((centred * classifier->scales_q8[i]) >> 8, -LARGEST_STANDARD_Q8,
-                                  LARGEST_STANDARD_Q8);
-        logit_q24 += (int64_t)standard_q8[i] * classifier->weights_q8[i] * 256;
-    }
-    for (size_t k = 0U; k < classifier->centre_count; k++) {
-        const int16_t *centre = &centres[k * (size + 1U)];
-        uint64_t distance_q16 = 0U;
-        for (size_t i = 0U; i < size; i++) {
-            const int32_t step = standard_q8[i] - centre[i];
-            distance_q16 += (uint32_t)(step * step);
-        }
-        const int32_t cost =
-            (int32_t)(((distance_q16 * classifier->gamma_q12) + (1UL << 21)) >> 22);
-        logit_q24 += (int64_t)centre[size] * (int32_t)gr_probability_q16(gr_min(cost, INT16_MAX));
-    }
-    const int32_t logit = gr_clamp((int32_t)(logit_q24 >> 18), -INT16_MAX, INT16_MAX);
-    const uint32_t odds_q16 = gr_probability_q16((logit < 0) ? -logit : logit);
-    return ((logit < 0) ? (odds_q16 << 15) : (uint32_t)(1UL << 31)) / (65536U + odds_q16);
+    features_q8[GR_FEATURE_SCORE] =
+        log_q8(gap + evidence->spoken.doubt, (GR_NAT / 4) * gr_max(evidence->spoken.frames, 1));
+    features_q8[GR_FEATURE_SPREAD] = log_q8(evidence->spoken.spread, GR_NAT);
+    const int32_t net_gap = gap - evidence->spoken.spread;
+    features_q8[GR_FEATURE_NET_GAP] = log_q8(net_gap, 2 * GR_NAT) - log_q8(-net_gap, 2 * GR_NAT);
 }
 
 gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_claim *claim) {
@@ -137,12 +121,11 @@ gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_cl
     }
     int32_t features_q8[GR_FEATURE_COUNT];
     gr_features_of(evidence, claim, features_q8);
-    gr_bytes section = gr_image_section(image, claim->classifier);
-    if (section.size == 0U) {
-        section = gr_image_section(image, GR_TAG('C', 'O', 'N', 'F'));
-    }
-    const uint32_t confidence_q15 = classify_q15(section, features_q8);
     const uint32_t same_sound_q15 = (uint32_t)features_q8[GR_FEATURE_STABILITY] << 7;
+    gr_classifier classifier;
+    const uint32_t confidence_q15 = gr_classifier_open(&classifier, image, claim->classifier)
+                                        ? gr_classify_q15(&classifier, features_q8)
+                                        : same_sound_q15;
     gr_decision decision = {(uint16_t)confidence_q15, confidence_q15 >= ACCEPTED_Q15, GR_ASK_AGAIN};
     if (confidence_q15 >= WORTH_A_LIST_Q15) {
         /* Namesakes call for the list, unless their priors are tiny beside the first one's. */

@@ -18,24 +18,17 @@ typedef enum {
     GR_FEATURE_DENSITY,        /* tokens in a frame, on average */
     GR_FEATURE_END_DENSITY,
     GR_FEATURE_LIST_SIZE,
+    GR_FEATURE_SCORE,   /* -ln P(name | audio) for each frame of speech */
+    GR_FEATURE_SPREAD,  /* how much likelier all paths of the loop are than its best one */
+    GR_FEATURE_NET_GAP, /* the gap less that spread; signed */
     GR_FEATURE_COUNT
 } gr_feature;
-
-/* The CONF section. A logit is the bias, plus a weight for each standardised feature, plus a weight
- * for each centre's Gaussian kernel. The centres follow: their features, then their weight. */
-typedef struct {
-    int16_t means_q8[GR_FEATURE_COUNT];
-    int16_t scales_q8[GR_FEATURE_COUNT];
-    int16_t weights_q8[GR_FEATURE_COUNT];
-    int16_t bias_q8;
-    uint16_t gamma_q12;
-    uint16_t centre_count;
-} gr_classifier;
 
 typedef struct {
     int32_t frames;
     int32_t tokens;
     int32_t doubt;
+    int32_t spread;
 } gr_tally;
 
 #define GR_MAX_CHAIN 120U

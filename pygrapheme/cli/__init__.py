@@ -8,6 +8,7 @@ import typer
 
 from pygrapheme.cli.compile import compile_list
 from pygrapheme.cli.evaluate import evaluate
+from pygrapheme.cli.explain import explain
 from pygrapheme.cli.listen import listen
 from pygrapheme.cli.output import complain
 from pygrapheme.cli.recognize import recognize
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.command()(recognize)
 app.command()(listen)
 app.command("compile")(compile_list)
+app.command()(explain)
 app.command()(evaluate)
 app.command()(train)
 

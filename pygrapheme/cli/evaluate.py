@@ -1,5 +1,6 @@
 import json as json_module
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,9 @@ from pygrapheme.audio import RATE, checked_rate, read_audio
 from pygrapheme.cli import options
 from pygrapheme.cli.output import complain, printable
 from pygrapheme.errors import GraphemeError
-from pygrapheme.evaluation.accuracy import Accuracy, Trial, by_speaker, plain, run_trials, unseen
+from pygrapheme.evaluation.accuracy import Accuracy, Trial, by_speaker, run_trials, unseen
 from pygrapheme.evaluation.conditions import Condition
-from pygrapheme.evaluation.rejection import Rejection, half_of_the_texts
+from pygrapheme.evaluation.rejection import Rejection, rejection_trials
 from pygrapheme.manifest import Record, read_manifest
 from pygrapheme.recognizer import Recognizer
 
@@ -28,6 +29,10 @@ def evaluate(
     rejection: Annotated[
         bool, Option("--rejection", help="Measure confidence, with half of the texts off the list.")
     ] = False,
+    list_size: Annotated[
+        int | None, Option(min=1, help="Measure confidence on lists of this many of the names.")
+    ] = None,
+    plot: Annotated[Path | None, Option(help="Plot confidence's errors and calibration.")] = None,
     trained_on: Annotated[
         Path | None,
         Option(
@@ -46,12 +51,14 @@ def evaluate(
     training = read_manifest(trained_on) if trained_on else None
     condition = Condition(read_audio(noise) if noise else None, snr, checked_rate(rate), endpointer)
     recognizer = options.open_recognizer(names, column, model, max_tokens, beam)
-    unlisted = half_of_the_texts(records) if rejection else set()
-    if rejection:
-        listed = (name for names in recognizer.lists for name in dict(names.spoken_forms()))
-        kept = [name for name in listed if plain(name) not in unlisted]
-        recognizer = Recognizer(kept, recognizer.model, max_tokens=max_tokens, beam=beam)
-    trials = run_trials(recognizer, records, condition)
+    if rejection := rejection or bool(list_size or plot):
+        listed = [name for names in recognizer.lists for name in dict(names.spoken_forms())]
+        recognizer_for = partial(
+            Recognizer, model=recognizer.model, max_tokens=max_tokens, beam=beam
+        )
+        trials, unlisted = rejection_trials(recognizer_for, records, listed, condition, list_size)
+    else:
+        trials = run_trials(recognizer, records, condition)
     errors = [trial.error for trial in trials if trial.error]
     for error in errors:
         complain(f"{error}; counted as a miss")
@@ -60,6 +67,10 @@ def evaluate(
         figures = asdict(Rejection.of(trials, unlisted))
         lines = (f"{name.replace('_', ' '):20}{value:6.1f}%" for name, value in figures.items())
         print(json_module.dumps(figures) if json else "\n".join(lines))
+        if plot:
+            from pygrapheme.evaluation.rejection_plot import plot_rejection
+
+            plot_rejection(trials, plot)
     else:
         _report_accuracy(trials, training, json)
     raise Exit(int(bool(errors)))

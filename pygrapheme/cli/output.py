@@ -4,13 +4,7 @@ import json
 import sys
 
 from pygrapheme.results import Recognition, Result
-
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
-
-
-def printable(text: object) -> str:
-    """Names come from anywhere, and must not steer the terminal."""
-    return str(text).translate(_CONTROLS)
+from pygrapheme.text import printable as printable
 
 
 def complain(message: object) -> None:
@@ -21,9 +15,13 @@ def label_of(result: Result) -> str:
     return printable(f"{result.name}, {result.group}" if result.group else result.name)
 
 
-def numbered_list(title: str, recognition: Recognition) -> str:
+def heading_of(title: str, recognition: Recognition) -> str:
     verdict = "accepted" if recognition.accepted else "rejected"
-    heading = f"{printable(title)}: {verdict}, confidence {recognition.confidence:.2f}\n"
+    return f"{printable(title)}: {verdict}, confidence {recognition.confidence:.2f}"
+
+
+def numbered_list(title: str, recognition: Recognition) -> str:
+    heading = heading_of(title, recognition) + "\n"
     labels = [label_of(result) for result in recognition.results]
     width = max(map(len, labels), default=0)
     return heading + "\n".join(

@@ -67,8 +67,13 @@ class Accuracy:
 
 
 def run_trials(
-    recognizer: Recognizer, records: Sequence[Record], condition: Condition
+    recognizer: Recognizer,
+    records: Sequence[Record],
+    condition: Condition,
+    only: Sequence[int] | None = None,
 ) -> list[Trial]:
+    """A record's place seeds its noise, so `only` takes places."""
+
     def run(index: int) -> Trial:
         try:
             pcm = condition.apply(records[index].audio(), index)
@@ -78,7 +83,8 @@ def run_trials(
         stream.feed(pcm)
         return Trial(records[index], stream.finish())
 
-    return list(tracked(in_parallel(run, range(len(records))), "Evaluating", len(records)))
+    places = range(len(records)) if only is None else only
+    return list(tracked(in_parallel(run, places), "Evaluating", len(places)))
 
 
 def by_speaker(trials: Iterable[Trial]) -> dict[str, Accuracy]:

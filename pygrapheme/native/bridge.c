@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include "audio/spectrum.h"
+#include "decide/classifier.h"
 #include "lexicon/forms.h"
 #include "recognizer.h"
 
@@ -81,11 +82,17 @@ gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32
     return (status == GR_OK) ? gr_finish(recognizer) : status;
 }
 
-void bridge_features(gr_recognizer *recognizer, int32_t *features_q8) {
+typedef char bridge_counts_all_features[(BRIDGE_FEATURES == GR_FEATURE_COUNT) ? 1 : -1];
+
+bool bridge_features(gr_recognizer *recognizer, int32_t *features_q8, char *tag) {
     gr_decoder *decoder = gr_decoder_with_results(recognizer);
-    if ((decoder != NULL) && (gr_decoder_claim(decoder)->count > 0)) {
-        gr_features_of(&decoder->evidence, &decoder->claim, features_q8);
+    if ((decoder == NULL) || (gr_decoder_claim(decoder)->count == 0)) {
+        return false;
     }
+    const uint32_t own = decoder->claim.classifier;
+    memcpy(tag, &(uint32_t){(own == 0) ? GR_NAMES_CLASSIFIER : own}, sizeof own);
+    gr_features_of(&decoder->evidence, &decoder->claim, features_q8);
+    return true;
 }
 
 static void get_name(void *context, uint32_t row, gr_name *name) {

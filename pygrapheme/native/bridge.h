@@ -24,8 +24,11 @@ void bridge_logits(gr_recognizer *recognizer, const int8_t *patches, uint32_t fr
 gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32_t frames,
                         int16_t *costs);
 
-/* The twelve numbers that confidence is judged from. */
-void bridge_features(gr_recognizer *recognizer, int32_t *features_q8);
+#define BRIDGE_FEATURES 15
+
+/* Writes the numbers that confidence is judged from, and the tag of the classifier that the method
+ * asks for. False if there is no result. */
+bool bridge_features(gr_recognizer *recognizer, int32_t *features_q8, char *tag);
 
 /* Row i's text is bytes[starts[i]] up to bytes[starts[i + 1]]. */
 typedef struct {

@@ -1,153 +1,155 @@
-"""Fits the classifier that says whether the first name is right (csrc/decide/confidence.h)."""
+"""Teaches a model to say whether the first name is right (csrc/decide/confidence.h)."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.cluster import KMeans
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import LinearSVC
 
 from pygrapheme.audio import Pcm, Samples, to_pcm
 from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.evaluation.conditions import Condition
+from pygrapheme.evaluation.rejection import half_of, lists_without
+from pygrapheme.frames import Frames, align, record, replay
 from pygrapheme.image import MODEL_MAGIC, pack, sections_of
+from pygrapheme.lexicon.alphabet import SPACE, Speller
 from pygrapheme.manifest import Record
 from pygrapheme.model import Model
 from pygrapheme.native import ffi, lib
 from pygrapheme.progress import note, tracked
 from pygrapheme.recognizer import Recognizer
-from pygrapheme.training.export import Floats
+from pygrapheme.stream import Stream
+from pygrapheme.training.classifier import Classifier
 
-_LEAST_CLIPS = 200
-_FEATURES = 12
+LEAST_CLIPS = 200
+CENTRES = 32
+_MOST_CLIPS = 3000
 _LIST_SIZES = (1, 4, 20, 100, 1000, None)
 _SNRS = (None, 10, None, 3)
-_CENTRES = 64
-_GAMMA = 0.04
 _NOISE_ONLY_SHARE = 0.03
 
-Flags = NDArray[np.bool_]
+Clip = tuple[str, Pcm]
+RecognizerFor = Callable[[list[str], Model], Recognizer]
 
 
 @dataclass(frozen=True)
-class _Classifier:
-    weights: Floats
-    """Of the features, then of the centres' kernels."""
-    bias: float
-    centres: Floats
-
-    def logits(self, standard: Floats) -> Floats:
-        return np.asarray(_expanded(standard, self.centres) @ self.weights + self.bias)
+class _Utterance:
+    clip: int
+    text: str
+    frames: Frames
+    is_speech: bool
 
 
-def _expanded(standard: Floats, centres: Floats) -> Floats:
-    return (
-        np.hstack([standard, rbf_kernel(standard, centres, _GAMMA)]) if len(centres) else standard
-    )
+@dataclass
+class Examples:
+    """Of one method."""
+
+    tag: str = ""
+    features: list[list[int]] = field(default_factory=list)
+    right: list[bool] = field(default_factory=list)
+    clips: list[int] = field(default_factory=list)
+
+    def add(self, stream: Stream, right: bool, clip: int) -> None:
+        features, tag = ffi.new("int32_t[]", lib.BRIDGE_FEATURES), ffi.new("char[4]")
+        if lib.bridge_features(stream.handle, features, tag):
+            self.tag = ffi.unpack(tag, 4).decode()
+            self.features.append(list(features))
+            self.right.append(right)
+            self.clips.append(clip)
+
+    def sections(self) -> dict[str, bytes]:
+        """The better of the two kinds on clips that it has not seen; none from too few examples."""
+        features, right = np.array(self.features, float), np.array(self.right, bool)
+        if min(right.sum(), (~right).sum()) < LEAST_CLIPS:
+            return {}
+        held = np.array(self.clips) % 4 == 0
+        linear, svm = (
+            Classifier.fit(features[~held], right[~held], count).loss(features[held], right[held])
+            for count in (0, CENTRES)
+        )
+        note(f"Confidence {self.tag}: log loss {linear:.3f} linear, {svm:.3f} SVM")
+        return {self.tag: Classifier.fit(features, right, CENTRES * (svm < linear)).section()}
 
 
-def _fit(standard: Floats, right: Flags, centre_count: int) -> _Classifier:
-    """Fisher's discriminant or, with centres, an SVM; then Platt's scaling to a probability.
-
-    The SVM's kernels sit on a few cluster centres, as all its support vectors would not fit.
-    """
-    centres: Floats = np.empty((0, _FEATURES))
-    machine = LinearDiscriminantAnalysis()
-    if centre_count:
-        centres = KMeans(centre_count, random_state=0).fit(standard).cluster_centers_
-        machine = LinearSVC(C=0.3)
-    inputs = _expanded(standard, centres)
-    platt = LogisticRegression().fit(
-        machine.fit(inputs, right).decision_function(inputs)[:, None], right
-    )
-    slope = platt.coef_.item()
-    return _Classifier(
-        slope * machine.coef_[0], slope * machine.intercept_[0] + platt.intercept_[0], centres
-    )
+def _last_word(stream: Stream, speller: Speller, text: str, frames: Frames) -> tuple[str, Frames]:
+    """Short names are the hard ones, and a set of phrases has few of them."""
+    word = text.split()[-1]
+    forms = speller.forms(text)[:1] + speller.forms(word)[:1]
+    if len(forms) == 2 and forms[0].endswith(bytes([SPACE]) + forms[1]):
+        path = align(stream, frames, forms[0])
+        if path:
+            return word, frames[path.starts[-len(forms[1])] :]
+    return text, frames
 
 
-def _examples(
-    model: Model, clips: Sequence[tuple[str, Pcm]], names: Sequence[str], noises: Samples
-) -> Iterator[tuple[list[int], bool, int]]:
-    """Features, whether the first name is right, and the clip. Half of what is said is unlisted."""
-    rng, features = random.Random(0), ffi.new("int32_t[]", _FEATURES)
-    clips = [(plain(text), pcm) for text, pcm in clips]
-    texts = sorted({text for text, _ in clips})
-    others = sorted(set(map(plain, names)) - set(texts)) or texts
-    rounds = [(size, snr) for size in _LIST_SIZES for snr in _SNRS]
-    for size, snr in tracked(rounds, "Confidence", len(rounds)):
-        rng.shuffle(texts)
-        # A short list holds few of the texts, so there are many lists, each for its own few.
-        step = 2 * max(size // 4, 1) if size else len(texts)
-        for start in range(0, len(texts), step):
-            said = set(texts[start : start + step])
-            listed = texts[start : start + step : 2]
-            fillers = rng.sample(
-                others, min((size or len(others)) - bool(size) * len(listed), len(others))
-            )
-            stream = Recognizer(
-                listed + [name for name in fillers if name not in said], model
-            ).stream()
-            for index, (text, pcm) in enumerate(clips):
-                if text not in said:
-                    continue
-                noise = to_pcm(noises[rng.randrange(len(noises))] / 16)
-                is_speech = rng.random() > _NOISE_ONLY_SHARE
-                heard = Condition(noise if snr else None, snr or 0).apply(pcm, index)
-                stream.restart()
-                stream.feed(heard if is_speech else noise[: len(heard)])
-                first = stream.finish().results[0].name
-                lib.bridge_features(stream.handle, features)
-                yield list(features), is_speech and first == text, index
+def _utterances(
+    model: Model, clips: Sequence[Clip], noises: Samples, snr: float | None, rng: random.Random
+) -> Iterator[_Utterance]:
+    stream, speller = Recognizer([clips[0][0]], model).stream(), Speller(model.image)
+    for index, (text, pcm) in enumerate(clips):
+        noise = to_pcm(noises[rng.randrange(len(noises))] / 16)
+        is_speech = rng.random() > _NOISE_ONLY_SHARE
+        heard = Condition(noise if snr else None, snr or 0).apply(pcm, index)
+        frames = record(stream, heard if is_speech else noise[: len(heard)])
+        if is_speech and rng.random() < 0.5:
+            text, frames = _last_word(stream, speller, text, frames)
+        yield _Utterance(index, text, frames, is_speech)
 
 
-def _section(
-    model: Model, clips: Sequence[tuple[str, Pcm]], names: Sequence[str], noises: Samples
-) -> bytes:
-    values, right, owners = map(np.array, zip(*_examples(model, clips, names, noises), strict=True))
-    if min(right.sum(), (~right).sum()) < _LEAST_CLIPS:
-        return b""
-    means, scales = (
-        np.rint(values.mean(axis=0)),
-        np.rint(256**2 / np.maximum(values.std(axis=0), 8)),
-    )
-    standard = ((values - means) * scales / 256**2).clip(-8, 8)
-    held = owners % 4 == 0
-    losses = {}
-    for count in (0, _CENTRES):
-        logits = _fit(standard[~held], right[~held], count).logits(standard[held])
-        losses[count] = log_loss(right[held], 1 / (1 + np.exp(-logits)))
-    note(f"Confidence: log loss {losses[0]:.3f} linear, {losses[_CENTRES]:.3f} SVM")
-    best = _fit(standard, right, min(losses, key=losses.__getitem__))
-    centres = np.column_stack([best.centres, best.weights[_FEATURES:]])
-    parts = [
-        means,
-        scales,
-        256 * best.weights[:_FEATURES],
-        [256 * best.bias, 4096 * _GAMMA, len(centres)],
-    ]
-    numbers = np.concatenate([*parts, 256 * centres.ravel()])
-    return bytes(np.rint(numbers).clip(-(2**15), 2**15 - 1).astype("<i2"))
+def examples_of(
+    model: Model,
+    clips: Sequence[Clip],
+    names: Sequence[str],
+    noises: Samples,
+    methods: Sequence[RecognizerFor],
+) -> list[Examples]:
+    """Across list sizes and noise. Half of what is said is unlisted."""
+    rng, found = random.Random(0), [Examples() for _ in methods]
+    clips = [(plain(text), pcm) for text, pcm in clips if plain(text)]
+    others = sorted(set(map(plain, names)) - {text for text, _ in clips})
+    for snr in tracked(_SNRS, "Confidence", len(_SNRS)):
+        utterances = list(_utterances(model, clips, noises, snr, rng))
+        texts = sorted({utterance.text for utterance in utterances})
+        for size in _LIST_SIZES:
+            seed, everything = rng.getrandbits(32), sorted({*texts, *others})
+            for listed, said in lists_without(half_of(texts, seed), texts, everything, size, seed):
+                for recognizer_for, examples in zip(methods, found, strict=True):
+                    stream = recognizer_for(listed, model).stream(n=1)
+                    for one in (one for one in utterances if one.text in said):
+                        replay(stream, one.frames)
+                        first = [result.name for result in stream.partial().results]
+                        examples.add(stream, one.is_speech and first == [one.text], one.clip)
+    return found
+
+
+def readable_clips(records: Sequence[Record]) -> list[Clip]:
+    clips = []
+    for one in records[:: -(-len(records) // _MOST_CLIPS) or 1]:
+        with suppress(GraphemeError):  # the dev evaluation counts such a clip as a miss
+            clips.append((one.text, one.audio()))
+    return clips
+
+
+def is_classifier(tag: str) -> bool:
+    return tag == "CONF" or tag.startswith("CNF")
 
 
 def with_confidence(
     image: bytes, dev: Sequence[Record], names: Sequence[str], noises: Samples
 ) -> bytes:
-    """Adds a classifier, learnt on `dev`: speakers whom the network has not heard."""
-    clips = []
-    for record in dev:
-        with suppress(GraphemeError):  # the dev evaluation counts such a clip as a miss
-            clips.append((record.text, record.audio()))
-    section = _section(Model(image), clips, names, noises) if len(clips) >= _LEAST_CLIPS else b""
-    if not section:
-        note(f"Confidence is not trained anew: that needs {_LEAST_CLIPS} recognisable dev clips")
-        section = bytes((sections_of(Model().image) | sections_of(image))["CONF"])
-    return pack(MODEL_MAGIC, {**sections_of(image), "CONF": section})
+    """Adds classifiers, learnt on `dev`: speakers whom the network has not heard."""
+    clips, sections = readable_clips(dev), sections_of(image)
+    learnt: dict[str, bytes] = {}
+    if len(clips) >= LEAST_CLIPS:
+        for examples in examples_of(Model(image), clips, names, noises, [Recognizer]):
+            learnt |= examples.sections()
+    if not learnt:
+        note(f"Confidence is not trained anew: that needs {LEAST_CLIPS} recognisable dev clips")
+    if not any(map(is_classifier, sections)):
+        german = sections_of(Model().image)
+        sections |= {tag: data for tag, data in german.items() if is_classifier(tag)}
+    if "CNFN" in learnt:
+        sections.pop("CONF", None)
+    return pack(MODEL_MAGIC, sections | learnt)

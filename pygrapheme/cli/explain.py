@@ -1,0 +1,38 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pygrapheme.audio import read_audio
+from pygrapheme.cli import options
+from pygrapheme.cli.output import heading_of, numbered_list, printable
+from pygrapheme.lexicon.alphabet import Speller
+from pygrapheme.recognizer import LONGEST_SECONDS
+
+
+def explain(
+    audio: Annotated[Path, Argument(help="A recording of one name.")],
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="The picture: PNG, SVG or PDF.")
+    ] = None,
+    expect: Annotated[str | None, Option(metavar="NAME", help="Show where this name lost.")] = None,
+    names: options.Names = None,
+    column: options.Columns = None,
+    model: options.ModelName = None,
+    n: options.Count = 3,
+) -> None:
+    """Show why a recording gave the names that it did."""
+    from pygrapheme import explanation
+
+    recognizer = options.open_recognizer(names, column, model)
+    pcm = read_audio(audio, LONGEST_SECONDS)
+    why = explanation.explain(recognizer, pcm, n, expect)
+    lines = [f"Heard: {why.recognition.heard or 'nothing'}", printable(why.verdict or "")]
+    print(numbered_list(str(audio), replace(why.recognition, results=why.recognition.results[:n])))
+    print("\n".join(lines).rstrip())
+    if output:
+        from pygrapheme.explanation_plot import plot_explanation
+
+        title = "\n".join([heading_of(audio.name, why.recognition), *lines]).rstrip()
+        plot_explanation(why, pcm, Speller(recognizer.model.image), title, output)
