@@ -24,7 +24,8 @@ PAPERS_SIX = [*SCORE, 2, 3, 8, 9, 10]
 
 def main() -> None:
     if not CORPUS.is_dir():
-        return print("Rejection is not measured: there is no corpus.", file=sys.stderr)
+        print("Rejection is not measured: there is no corpus.", file=sys.stderr)
+        return
     model, records = Model(), read_manifest(CORPUS / "de" / "test.tsv")
     names, driving = load_task("test").names, read_audio(CORPUS / "noise/test/driving.opus")
 

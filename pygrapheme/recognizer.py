@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from pygrapheme.audio import RATE, read_audio, whole_recording
+from pygrapheme.audio import RATE, Pcm, read_audio, whole_recording
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
@@ -31,6 +32,14 @@ def as_lists(names: PathLike | NameList | Iterable[object], model: Model) -> lis
     if len(lists) > lib.GR_MAX_LISTS:
         raise GraphemeError(f"a search takes {lib.GR_MAX_LISTS} lists at most")
     return lists
+
+
+def one_utterance(audio: PathLike | ArrayLike, rate: int | None) -> Pcm:
+    if isinstance(audio, str | os.PathLike):
+        return read_audio(audio, LONGEST_SECONDS)
+    if rate is None:
+        raise GraphemeError("an array of samples needs its rate: recognize(samples, rate)")
+    return np.ascontiguousarray(whole_recording(audio, rate, LONGEST_SECONDS))
 
 
 class Recognizer:
@@ -76,12 +85,7 @@ class Recognizer:
         With `group`, only that group's names come back; with `group_penalty` too, the others do,
         but they cost that many nats more.
         """
-        if isinstance(audio, str | os.PathLike):
-            pcm = read_audio(audio, LONGEST_SECONDS)
-        elif rate is None:
-            raise GraphemeError("an array of samples needs its rate: recognize(samples, rate)")
-        else:
-            pcm = whole_recording(audio, rate, LONGEST_SECONDS)
+        pcm = one_utterance(audio, rate)
         try:
             stream = self._idle.pop()
         except IndexError:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pygrapheme.audio import RATE, Pcm, checked_rate, to_mono, to_pcm
 from pygrapheme.errors import GraphemeError
@@ -66,6 +66,23 @@ def prefer_group(
         if number is not None:
             status = prefer(index, number, lib.GR_ONLY if penalty is None else penalty % 2**32)
             check(status, "the group penalty (0 to 50)")
+
+
+def _samples_of(chunk: ArrayLike | bytes) -> NDArray[Any]:
+    if isinstance(chunk, bytes | bytearray):
+        if len(chunk) % 2:
+            raise GraphemeError("a chunk of 16-bit PCM has an even number of bytes")
+        return np.frombuffer(chunk, "<i2")
+    samples = np.asarray(chunk)
+    if samples.dtype.kind == "f" and np.abs(samples).max(initial=0) > _LARGEST_FLOAT:
+        raise GraphemeError("float audio has its full scale at 1; scale this chunk down")
+    return samples
+
+
+def pcm_of(chunk: ArrayLike | bytes) -> Pcm:
+    samples = _samples_of(chunk)
+    is_ready = samples.dtype == np.int16 and samples.ndim == 1
+    return np.ascontiguousarray(samples if is_ready else to_pcm(to_mono(samples)))
 
 
 class Stream:
@@ -145,18 +162,10 @@ class Stream:
         """Takes an array, or bytes of mono 16-bit little-endian PCM."""
         if self.done:
             raise GraphemeError("the utterance has ended; call restart() for the next one")
-        if isinstance(chunk, bytes | bytearray):
-            if len(chunk) % 2:
-                raise GraphemeError("a chunk of 16-bit PCM has an even number of bytes")
-            chunk = np.frombuffer(chunk, "<i2")
-        samples = np.asarray(chunk)
-        if samples.dtype.kind == "f" and np.abs(samples).max(initial=0) > _LARGEST_FLOAT:
-            raise GraphemeError("float audio has its full scale at 1; scale this chunk down")
         if self._resampler:
-            samples = to_pcm(self._resampler.resample_chunk(to_mono(samples)))
-        elif samples.dtype != np.int16 or samples.ndim != 1:
-            samples = to_pcm(to_mono(samples))
-        self._rest = np.ascontiguousarray(samples)
+            self._rest = to_pcm(self._resampler.resample_chunk(to_mono(_samples_of(chunk))))
+        else:
+            self._rest = pcm_of(chunk)
         self._feed_rest()
         self._rest = self._rest.copy()  # the caller may reuse its buffer
 
