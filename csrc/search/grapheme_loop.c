@@ -5,7 +5,7 @@
 #define DEAREST_ARC (100 * GR_NAT)
 
 gr_loop_settings gr_default_loop(const gr_ngram *ngram) {
-    return (gr_loop_settings){ngram, 320U, (ngram != NULL) ? -GR_NAT : GR_NAT};
+    return (gr_loop_settings){ngram, 320U, (ngram != NULL) ? (-GR_NAT / 4) : GR_NAT};
 }
 
 static bool spells(gr_bytes text, const char *spelling) {

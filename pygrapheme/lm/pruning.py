@@ -10,6 +10,7 @@ from pygrapheme.lm.estimate import Estimate, Floats
 from pygrapheme.lm.layout import bytes_for, vocabulary_section
 
 _TINY = 1e-12
+_BY_ORDER = 0.6  # a longer n-gram needs more shorter ones to be kept for its sake
 
 
 def _backed_off(model: Estimate, level: slice) -> Floats:
@@ -38,7 +39,7 @@ def _worths(model: Estimate) -> Floats:
         spare, room = _left_over(model, level, own), _left_over(model, level, lower)
         backoff, context = (spare + own) / (room + lower), joint[model.prefixes[level]]
         loss = own * np.log(own / (backoff * lower)) + spare * np.log(spare / (room * backoff))
-        joint[level], worths[level] = context * own, context * loss
+        joint[level], worths[level] = context * own, context * loss * _BY_ORDER ** int(model.orders[level.start])
     for level in reversed(list(model.levels(3))):
         for needed in (model.prefixes, model.suffixes):
             np.maximum.at(worths, needed[level], worths[level].copy())

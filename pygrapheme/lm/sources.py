@@ -17,7 +17,7 @@ from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import ffi, lib
 
 LIST_ORDER = 8
-LIST_DISCOUNT = 0.3
+LIST_DISCOUNT = 0.1
 """Far below what running text needs, since nearly all that is said is in the list."""
 
 _LIST_NAT = 16
