@@ -1,9 +1,5 @@
 #include "search/grapheme_loop.h"
 
-#define LEAST_LINK_BITS 8
-#define MOST_LINK_BITS 15
-#define DEAREST_ARC (100 * GR_NAT)
-
 gr_loop_settings gr_default_loop(const gr_ngram *ngram) {
     return (gr_loop_settings){ngram, 320U, (ngram != NULL) ? (-GR_NAT / 4) : GR_NAT};
 }
@@ -39,8 +35,7 @@ void gr_loop_init(gr_loop *loop, const gr_loop_settings *settings, const gr_vite
     if (settings->ngram != NULL) {
         loop->ngram = *settings->ngram;
     }
-    const int32_t bits = gr_bit_length(search->capacity);
-    gr_trace_init(&loop->trace, (uint32_t)gr_clamp(bits, LEAST_LINK_BITS, MOST_LINK_BITS), arena);
+    gr_trace_init(&loop->trace, gr_link_bits(search->capacity), arena);
 }
 
 uint32_t gr_loop_first(const gr_loop *loop) {
@@ -68,7 +63,7 @@ uint32_t gr_loop_arcs(const gr_loop *loop, uint32_t position, gr_arc *arcs) {
             const int32_t cost = gr_weighted(move.cost, loop->weight_q8) + loop->insertion;
             const uint32_t to = ends ? GR_LABEL_END : ((move.next << GR_LOOP_LABEL_BITS) | token);
             arcs[count] = (gr_arc){
-                {to, 0U}, (int16_t)gr_min(cost, DEAREST_ARC), (uint16_t)(to & GR_LABEL_END)};
+                {to, 0U}, (int16_t)gr_min(cost, GR_DEAREST_ARC), (uint16_t)(to & GR_LABEL_END)};
             count++;
         }
     }

@@ -8,6 +8,12 @@
 
 /* A position is the n-gram's state << GR_LOOP_LABEL_BITS, and the label that led there. */
 #define GR_LOOP_LABEL_BITS 6U
+#define GR_DEAREST_ARC (100 * GR_NAT)
+
+/* The bits of a trace with more than this many links, within 256 to 8,192. */
+static inline uint32_t gr_link_bits(uint32_t links) {
+    return (uint32_t)gr_clamp(gr_bit_length(links), 8, 13);
+}
 
 typedef struct {
     gr_ngram ngram; /* its image is NULL if there is none */

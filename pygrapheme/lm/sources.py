@@ -63,7 +63,9 @@ def from_names(
     if len(vocabularies) != 1:
         raise GraphemeError("an n-gram needs one or more lists with the same alphabet")
     vocabulary = vocabularies.pop()
-    labels, priors, caps = zip(*(_spoken_forms(n, len(vocabulary), cap) for n in lists), strict=True)
+    labels, priors, caps = zip(
+        *(_spoken_forms(n, len(vocabulary), cap) for n in lists), strict=True
+    )
     if cap and not max(caps):
         raise GraphemeError(f"the cap {cap!r} is not a name in the list")
     weights = np.minimum(np.concatenate(priors), max(caps) or 1)
@@ -94,3 +96,17 @@ def from_words(lines: Iterable[str], order: int = 2) -> Estimate:
     vocabulary = sorted({word for words in sentences for word in words})
     numbers = {word: number for number, word in enumerate(vocabulary)}
     return estimate(([numbers[word] for word in words] for words in sentences), vocabulary, order)
+
+
+def sentences_for(
+    vocabulary: Sequence[str], lines: Iterable[str], model: ModelLike = None
+) -> tuple[list[Sequence[int]], int]:
+    """The lines as graphemes or words, and how many were left out for an unknown word."""
+    if vocabulary[:1] == [SPACE]:
+        if vocabulary != grapheme_vocabulary(Speller(as_model(model).image)):
+            raise GraphemeError("the n-gram was made for another alphabet than the model's")
+        return list(filter(None, grapheme_sentences(lines, model))), 0
+    numbers = {word: number for number, word in enumerate(vocabulary)}
+    said = [[numbers.get(word, -1) for word in words] for words in map(words_of, lines) if words]
+    known: list[Sequence[int]] = [tokens for tokens in said if -1 not in tokens]
+    return known, len(said) - len(known)

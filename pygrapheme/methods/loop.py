@@ -32,6 +32,7 @@ class GraphemeLoop(Method):
     """Writes down graphemes, as `heard`, and looks for no name."""
 
     needs_names = False
+    max_tokens = 400
 
     def __init__(
         self,
