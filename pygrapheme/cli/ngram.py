@@ -6,7 +6,6 @@ from typer import Argument, Option
 
 from pygrapheme.cli import options
 from pygrapheme.cli.compile import write_image
-from pygrapheme.cli.output import printable
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text, write_atomically
 from pygrapheme.lexicon.alphabet import Speller
@@ -14,6 +13,7 @@ from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model, as_model
 from pygrapheme.native import lib
 from pygrapheme.progress import note
+from pygrapheme.text import printable
 
 if TYPE_CHECKING:
     from pygrapheme.lm import Estimate, NGram

@@ -1,5 +1,20 @@
 """How much of a chain of graphemes, or of words, is right."""
 
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from pygrapheme.audio import RATE, Pcm
+from pygrapheme.lexicon.alphabet import Speller
+from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.lm import NGram, from_names, from_text
+from pygrapheme.lm.sources import grapheme_sentences
+from pygrapheme.methods.loop import GraphemeLoop
+from pygrapheme.model import Model
+from pygrapheme.parallel import in_parallel
+from pygrapheme.recognizer import Recognizer
+
 
 def edit_distance(said: Sequence[Hashable], heard: Sequence[Hashable]) -> int:
     row = list(range(len(heard) + 1))
