@@ -1,5 +1,8 @@
 #include "lm/ngram_reader.h"
 
+#include "lexicon/list.h"
+
+#define VOCABULARY GR_TAG('V', 'O', 'C', 'A')
 #define LARGEST_STEP 32U
 
 static inline uint32_t number_at(gr_column column, uint32_t index) {
@@ -58,22 +61,11 @@ static bool open_automaton(gr_ngram *ngram) {
     ngram->tokens = take_column(&rest, arcs, ngram->token_count);
     ngram->targets = take_column(&rest, arcs, states);
     ngram->costs = gr_bytes_take(&rest, arcs);
-    bool sound = ngram->costs != NULL;
+    bool sound =
+        (ngram->costs != NULL) && (gr_piece_count(ngram->image, VOCABULARY) == ngram->token_count);
     for (uint32_t state = 0U; sound && (state < states); state++) {
         sound = state_is_sound(ngram, state, arcs);
     }
-    return sound;
-}
-
-static bool open_vocabulary(gr_ngram *ngram) {
-    gr_bytes rest = gr_image_section(ngram->image, GR_TAG('V', 'O', 'C', 'A'));
-    const uint32_t *starts = gr_bytes_take(&rest, 4U * (ngram->token_count + 1U));
-    bool sound = starts != NULL;
-    for (size_t token = 0U; sound && (token < ngram->token_count); token++) {
-        sound = (starts[token] <= starts[token + 1U]) && (starts[token + 1U] <= rest.size);
-    }
-    ngram->text_starts = starts;
-    ngram->texts = rest.data;
     return sound;
 }
 
@@ -83,7 +75,7 @@ gr_status gr_ngram_open(gr_ngram *ngram, const void *image, size_t size) {
     }
     *ngram = (gr_ngram){.image = image};
     gr_status status = gr_image_check(image, size, GR_NGRAM_MAGIC, GR_NGRAM_VERSION);
-    if ((status == GR_OK) && !(open_automaton(ngram) && open_vocabulary(ngram))) {
+    if ((status == GR_OK) && !open_automaton(ngram)) {
         status = GR_ERROR_DAMAGED;
     }
     if (status != GR_OK) {
@@ -152,8 +144,7 @@ void gr_ngram_fan(const gr_ngram *ngram, uint32_t state, gr_ngram_move *moves) {
 }
 
 gr_bytes gr_ngram_token(const gr_ngram *ngram, uint32_t token) {
-    const uint32_t start = ngram->text_starts[token];
-    return (gr_bytes){&ngram->texts[start], ngram->text_starts[token + 1U] - start};
+    return gr_piece_of(ngram->image, VOCABULARY, token);
 }
 
 bool gr_weighting_is_sound(const gr_loop_settings *settings) {

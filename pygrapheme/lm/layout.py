@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import pack
+from pygrapheme.lexicon.builder import joined, pieces
 from pygrapheme.lm.estimate import Estimate, Floats
 from pygrapheme.native import lib
 
@@ -33,8 +34,7 @@ def _costs(probabilities: Floats) -> Floats:
 
 
 def vocabulary_section(model: Estimate) -> bytes:
-    texts = [token.encode(errors="replace") for token in model.vocabulary]
-    return np.cumsum([0, *map(len, texts)]).astype("<u4").tobytes() + b"".join(texts)
+    return pieces(*joined(model.vocabulary))
 
 
 def bytes_for(states: int, arcs: int, tokens: int) -> int:

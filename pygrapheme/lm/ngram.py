@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -55,11 +54,8 @@ class NGram:
 
     @cached_property
     def vocabulary(self) -> list[str]:
-        if not self.handle.token_count:
-            return []
-        starts = ffi.unpack(self.handle.text_starts, self.handle.token_count + 1)
-        texts = ffi.buffer(self.handle.texts, starts[-1])
-        return [texts[start:stop].decode(errors="replace") for start, stop in pairwise(starts)]
+        texts = (lib.bridge_ngram_token(self.handle, at) for at in range(self.handle.token_count))
+        return [ffi.unpack(text.text, text.size).decode(errors="replace") for text in texts]
 
     def perplexity(self, sentences: Iterable[Sequence[int]]) -> float:
         """As the core computes it: for each token, with the ends of the sentences."""

@@ -23,3 +23,8 @@ void bridge_ngram_costs(const gr_ngram *ngram, const int32_t *tokens, size_t cou
         state = ((uint32_t)tokens[i] == ngram->token_count) ? ngram->start : state;
     }
 }
+
+gr_string bridge_ngram_token(const gr_ngram *ngram, uint32_t token) {
+    const gr_bytes text = gr_ngram_token(ngram, token);
+    return (gr_string){(text.data != NULL) ? (const char *)text.data : "", text.size};
+}

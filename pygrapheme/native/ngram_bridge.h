@@ -12,4 +12,6 @@ size_t bridge_all_labels(const gr_list *list, const uint32_t *handles, size_t co
 /* The cost of each token, in 1/64 nat, or -1 if it is unknown. An end starts a new sentence. */
 void bridge_ngram_costs(const gr_ngram *ngram, const int32_t *tokens, size_t count, int32_t *costs);
 
+gr_string bridge_ngram_token(const gr_ngram *ngram, uint32_t token);
+
 #endif

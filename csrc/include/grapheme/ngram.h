@@ -38,8 +38,6 @@ typedef struct {
     gr_column tokens; /* by arc; they rise within a state */
     gr_column targets;
     const uint8_t *costs;
-    const uint32_t *text_starts;
-    const uint8_t *texts;
 } gr_ngram;
 
 /* Checks an image, which takes two passes over it. It is then used in place. */
