@@ -55,18 +55,25 @@ def _table(path: Path) -> list[Record]:
     columns, folder = set(rows.fieldnames or ()), path.parent.resolve()
     if {"path", "sentence", "client_id"} <= columns:
         return [Record(folder / "clips" / r["path"], r["sentence"], r["client_id"]) for r in rows]
+    has_spans = {"start_seconds", "end_seconds"} <= columns
     if not {"path", "text"} <= columns:
         raise GraphemeError(f"{path}: a manifest needs tab-separated columns 'path' and 'text'")
-    return [
-        Record(
-            folder / row["path"],
-            row["text"].strip(),
-            row.get("speaker", ""),
-            folder / row["original"] if row.get("original") else None,
-        )
-        for row in rows
-        if row["path"].strip()
-    ]
+    try:
+        return [
+            Record(
+                folder / row["path"],
+                row["text"].strip(),
+                row.get("speaker", ""),
+                folder / row["original"] if row.get("original") else None,
+                (float(row["start_seconds"]), float(row["end_seconds"]))
+                if has_spans and row["end_seconds"]
+                else None,
+            )
+            for row in rows
+            if row["path"].strip()
+        ]
+    except ValueError as error:
+        raise GraphemeError(f"{path}, line {rows.line_num}: {error}") from error
 
 
 def _keyed_lines(path: Path) -> dict[str, str]:

@@ -59,7 +59,7 @@ class Gaussians:
         return np.asarray(0.5 * (quadratic + constant))
 
 
-def _best_paths(costs: list[Features], chains: list[Indices]) -> list[Indices]:
+def best_paths(costs: list[Features], chains: list[Indices]) -> list[Indices]:
     """Viterbi through many chains at once. Pauses are optional; a state may be skipped."""
     count, length, width = len(costs), max(map(len, costs)), max(map(len, chains))
     emissions = np.zeros((length, count, width), np.float32)
@@ -90,7 +90,7 @@ def align(models: Gaussians, features: list[Features], chains: list[Indices]) ->
     """For each clip, the position in its chain at each frame. Fastest if sorted by length."""
     for start in range(0, len(features), _BATCH):
         costs = [models.costs(frames) for frames in features[start : start + _BATCH]]
-        yield from _best_paths(costs, chains[start : start + _BATCH])
+        yield from best_paths(costs, chains[start : start + _BATCH])
 
 
 def _start_models(clips: list[Clip], features: list[Features], graphemes: int) -> Gaussians:

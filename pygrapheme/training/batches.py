@@ -27,17 +27,26 @@ from pygrapheme.training.frontend import (
     patches_of,
 )
 from pygrapheme.training.network import TEACHER_SIZE
-from pygrapheme.training.noise import NOISE_SAMPLES, Random, channel_bank, noise_bank, read_folder
+from pygrapheme.training.noise import (
+    CHANNEL_SAMPLES,
+    NOISE_SAMPLES,
+    Random,
+    channel_bank,
+    noise_bank,
+    read_folder,
+)
 from pygrapheme.training.preparation import Corpus
 from pygrapheme.training.recipe import Recipe
 from pygrapheme.training.teacher import TEACHER_HOP
 
 BATCHES_PER_DRAW = 25
 _BANK_SIZE = 600
-_MOST_WORKERS = 12
+_MOST_WORKERS = 32
+_FFT_ROWS = 16
 _CHANNEL_DELAY = 128
 _NOISE_ONLY_SHARE = 0.02
 _QUIET_SHARE = 0.35
+_CHANNEL_SHARE = 0.85
 
 
 class Batch(NamedTuple):
@@ -78,7 +87,9 @@ def _fft_size(least: int) -> int:
 
 def _speech_windows(samples: Samples) -> NDArray[np.bool_]:
     """Which 10 ms hold speech. The difference signal lifts weak fricatives."""
-    powers = window_powers(samples, HOP) + 2 * window_powers(np.diff(samples, append=0), HOP)
+    powers = window_powers(samples, HOP) + 2 * window_powers(
+        np.diff(samples, append=samples[-1]), HOP
+    )
     floor = min(8 * np.partition(powers, len(powers) // 12)[len(powers) // 12], powers.max() / 150)
     return np.convolve(powers > max(powers.max() / 1500, floor), np.ones(5))[2:-2] > 0
 
@@ -132,22 +143,31 @@ class Batches:
         frames = int(samples / (SPECTRA_PER_FRAME * self.frontends[frontend][0])) + 1
         return _Example(clip, start, end, units, frontend, frames)
 
-    def _disturbed(self, rng: Random, audio: Samples, power: float) -> Samples:
+    def _add_noise(self, rng: Random, audio: Samples, power: float) -> None:
         if rng.random() < _QUIET_SHARE:
             snr = rng.uniform(28, 70) if rng.random() < 0.8 else np.inf
         else:
             snr = rng.triangular(-5, 9, 35)
-        noise = np.roll(self.noises[rng.integers(len(self.noises))], rng.integers(NOISE_SAMPLES))
-        noise = noise[: len(audio)] if len(audio) <= len(noise) else np.resize(noise, len(audio))
-        audio = audio + noise * np.float32(np.sqrt(power * 10 ** (-snr / 10)))
-        if rng.random() < 0.85:
-            channel = self.channels[rng.integers(len(self.channels))]
-            size = _fft_size(len(audio) + len(channel))
-            spectrum = scipy.fft.rfft(audio, size) * scipy.fft.rfft(channel, size)
-            audio = scipy.fft.irfft(spectrum, size)[_CHANNEL_DELAY:][: len(audio)]
-        return audio * np.float32(
-            10 ** (rng.triangular(-42, -6, 5) / 20) / (np.abs(audio).max() + 1e-3)
-        )
+        noise, start = self.noises[rng.integers(len(self.noises))], rng.integers(NOISE_SAMPLES)
+        gain, done = np.float32(np.sqrt(power * 10 ** (-snr / 10))), 0
+        while done < len(audio):
+            piece = noise[start:][: len(audio) - done]
+            audio[done : done + len(piece)] += gain * piece
+            start, done = 0, done + len(piece)
+
+    def _add_channels(self, rng: Random, clips: list[Samples]) -> None:
+        """Several transforms at once are three times as fast, since they fill the vector lanes."""
+        chosen = sorted((clip for clip in clips if rng.random() < _CHANNEL_SHARE), key=len)
+        for first in range(0, len(chosen), _FFT_ROWS):
+            group = chosen[first : first + _FFT_ROWS]
+            size = _fft_size(len(group[-1]) + CHANNEL_SAMPLES)
+            rows = np.zeros((len(group), size), np.float32)
+            for row, clip in zip(rows, group, strict=True):
+                row[: len(clip)] = clip
+            spectra = scipy.fft.rfft(rows)
+            spectra *= scipy.fft.rfft(rng.choice(self.channels, len(group)), size)
+            for row, clip in zip(scipy.fft.irfft(spectra, size), group, strict=True):
+                clip[:] = row[_CHANNEL_DELAY:][: len(clip)]
 
     def _mask(self, rng: Random, patches: NDArray[np.int8]) -> None:
         by_band = patches.reshape(len(patches), BANDS, PATCH_SPECTRA)
@@ -166,8 +186,9 @@ class Batches:
         patches = np.empty((*shape, BANDS * PATCH_SPECTRA), np.int8)
         speech, taught = np.zeros(shape, np.float32), np.zeros(shape, bool)
         teacher = np.zeros((*shape, TEACHER_SIZE), np.float16)
+        heard: list[Samples] = []
         for row, example in enumerate(examples):
-            hop, frontend = self.frontends[example.frontend]
+            hop = self.frontends[example.frontend][0]
             step = SPECTRA_PER_FRAME * hop
             audio = np.zeros(shape[1] * step + WINDOW - hop, np.float32)
             spoken = example.clip.pcm[example.start : example.end].astype(np.float32)
@@ -190,7 +211,12 @@ class Batches:
                     at = (example.start + times[inside] + TEACHER_HOP // 2) // TEACHER_HOP
                     teacher[row, inside] = example.clip.teacher.take(at, axis=0, mode="clip")
                     taught[row] = inside
-            patches[row] = patches_of(frontend, to_pcm(self._disturbed(rng, audio, power)))
+            self._add_noise(rng, audio, power)
+            heard.append(audio)
+        self._add_channels(rng, heard)
+        for row, (example, clip) in enumerate(zip(examples, heard, strict=True)):
+            clip *= 10 ** (rng.triangular(-42, -6, 5) / 20) / (float(np.abs(clip).max()) + 1e-3)
+            patches[row] = patches_of(self.frontends[example.frontend][1], to_pcm(clip))
             self._mask(rng, patches[row])
         targets = [example.units for example in examples if example.units is not None]
         units = np.array([unit for target in targets for unit in target], np.int64)
@@ -221,11 +247,10 @@ class Batches:
         draws = _Draws(self, step // BATCHES_PER_DRAW)
         if workers < 1:
             return iter(draws)
-        return iter(
-            DataLoader(
-                draws, None, num_workers=workers, prefetch_factor=8, multiprocessing_context="fork"
-            )
+        loader = DataLoader(
+            draws, None, num_workers=workers, prefetch_factor=4, multiprocessing_context="fork"
         )
+        return iter(loader)
 
 
 class _Draws(IterableDataset[Batch]):

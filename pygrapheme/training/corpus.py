@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +16,14 @@ from pygrapheme.audio import RATE, Pcm
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.alphabet import SPACE, Speller
 from pygrapheme.manifest import Record, read_manifest
+from pygrapheme.parallel import in_parallel
 from pygrapheme.progress import note, tracked
 from pygrapheme.training.recipe import Source
 from pygrapheme.training.store import ArrayStore
 
 LONGEST_SECONDS = 40
 _MOST_GRAPHEMES_A_SECOND = 28
+_CHUNK = 256
 
 
 @dataclass(slots=True)
@@ -37,6 +40,10 @@ class Clip:
     @property
     def seconds(self) -> float:
         return len(self.pcm) / RATE
+
+    @property
+    def is_held_out(self) -> bool:
+        return any(fnmatch(self.record.speaker, pattern) for pattern in self.source.skip_speakers)
 
     @property
     def is_real_original(self) -> bool:
@@ -73,21 +80,25 @@ def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Cli
     """The source's usable clips. Bad records are named and left out."""
     store = ArrayStore(cache_folder / f"audio-{fingerprint(source.manifest.resolve())}", np.int16)
     words_of = word_splitter(speller)
-    records = [
-        record
-        for record in read_manifest(source.manifest)
-        if not any(fnmatch(record.speaker, pattern) for pattern in source.skip_speakers)
-    ]
-    keys = {}
-    for record in tracked(records, f"Reading {source.manifest.name}", len(records)):
+    records = read_manifest(source.manifest)
+
+    def decoded(record: Record) -> tuple[Record, str, Pcm | GraphemeError | None]:
+        key = f"{record.name} {record.path.stat().st_mtime_ns if record.path.exists() else 0}"
         try:
-            version = record.path.stat().st_mtime_ns if record.path.exists() else 0
-            key = f"{record.name} {version}"
-            if key not in store:
-                store.add(key, record.audio())
-            keys[record] = key
+            return record, key, None if key in store else record.audio()
         except GraphemeError as error:
-            note(f"Left out {error}")
+            return record, key, error
+
+    chunks = (records[start : start + _CHUNK] for start in range(0, len(records), _CHUNK))
+    results = chain.from_iterable(in_parallel(decoded, chunk) for chunk in chunks)
+    keys = {}
+    for record, key, audio in tracked(results, f"Reading {source.manifest.name}", len(records)):
+        if isinstance(audio, GraphemeError):
+            note(f"Left out {audio}")
+            continue
+        if audio is not None:
+            store.add(key, audio)
+        keys[record] = key
     clips = []
     for record, key in keys.items():
         clip = Clip(record, source, store[key], words_of(record.text) if source.transcribed else [])
@@ -95,6 +106,6 @@ def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Cli
             note(f"Left out {record.name}: {problem}")
         else:
             clips.append(clip)
-    if not clips:
+    if all(clip.is_held_out for clip in clips):
         raise GraphemeError(f"{source.manifest}: no usable recordings")
     return clips

@@ -21,6 +21,8 @@ NAT = 64
 NETWORK_HEADER_BYTES = 64
 _ROW_MULTIPLE = 32
 _RANGE_QUANTILE = 0.9999
+_RANGE_VALUES = 1_000_000
+"""Of a large batch, about this much is enough."""
 
 Floats = NDArray[np.float64]
 
@@ -55,7 +57,7 @@ def _ranges(network: Network, batches: Iterable[Tensor]) -> tuple[dict[nn.Module
     hooks = [module.register_forward_hook(keep) for module in [*rectified, *others]]
     with torch.no_grad():
         for patches in batches:
-            network(patches * shape.PATCH_SCALE)
+            network(patches[:: patches.numel() // _RANGE_VALUES + 1] * shape.PATCH_SCALE)
     for hook in hooks:
         hook.remove()
     ranges = {}

@@ -11,13 +11,17 @@ from torch import Tensor, distributed
 from torch.nn import functional
 
 from pygrapheme.files import write_atomically
+from pygrapheme.lexicon.alphabet import MAX_GRAPHEMES
 from pygrapheme.progress import note, tracked
 from pygrapheme.training.batches import BATCHES_PER_DRAW, Batch, Batches
 from pygrapheme.training.hardware import best_device, fast_dtype
 from pygrapheme.training.network import PATCH_SCALE, Network
+from pygrapheme.training.weights import start_from
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_STEPS = 40 * BATCHES_PER_DRAW
+_SAVE_SECONDS = 90
+"""A GPU takes those steps in less time than it takes to save and measure a model."""
 _WARM_UP_STEPS = 200
 _DECAY_SHARE = 0.5
 _AVERAGE_STEPS = 1000
@@ -41,7 +45,7 @@ def _losses(network: Network, batch: Batch, graphemes: Tensor, dtype: torch.dtyp
     if len(batch.unit_counts):
         scores = outputs.units[: len(batch.unit_counts)].float().log_softmax(dim=-1)
         # A grapheme's probability is the sum over its units, so both peak in the same frame.
-        sums = scores.exp() @ functional.one_hot(graphemes).float() + 1e-26
+        sums = scores.exp() @ functional.one_hot(graphemes, MAX_GRAPHEMES + 1).float() + 1e-26
         units = _ctc(scores, batch.units, batch.unit_counts)
         by_grapheme = _ctc(sums.log(), graphemes[batch.units], batch.unit_counts)
     speech = functional.binary_cross_entropy_with_logits(
@@ -78,6 +82,9 @@ def fit(
     recipe, device = batches.recipe, best_device()
     dtype = fast_dtype(device)
     torch.set_flush_denormal(True)  # tiny probabilities would slow the CPU down by a fifth
+    torch.backends.cudnn.enabled = False  # it would plan anew for each shape of batch
+    if recipe.start:
+        start_from(network, recipe.start, batches.corpus.tying)
     network.to(device)
     average, optimisers, first = deepcopy(network), _optimisers(network), 0
     parts: dict[str, Network | torch.optim.Optimizer] = {
@@ -95,13 +102,16 @@ def fit(
 
     graphemes = torch.from_numpy(batches.corpus.tying.graphemes).to(device)
     weights = torch.tensor([0.5, 0.5, _SPEECH_WEIGHT, recipe.teacher_weight], device=device)
-    recent, started = [], time.monotonic()
+    blend = list(average.parameters()), list(network.parameters())
+    recent, summed = torch.zeros_like(weights), 0
+    started = last_saved = time.monotonic()
     steps = range(first + 1, recipe.steps + 1)
     stream = zip(steps, batches.starting_at(first), strict=False)
     for step, batch in tracked(stream, "Training", len(steps)):
         remaining = (recipe.steps + 1 - step) / (_DECAY_SHARE * recipe.steps)
         rate = recipe.learning_rate * min(step / _WARM_UP_STEPS, 1, remaining)
-        losses = _losses(network, Batch(*(part.to(device) for part in batch)), graphemes, dtype)
+        moved = Batch(*(part.to(device) for part in batch))
+        losses = _losses(network, moved._replace(unit_counts=batch.unit_counts), graphemes, dtype)
         network.zero_grad()
         (losses @ weights).backward()
         if distributed.is_initialized():
@@ -111,22 +121,21 @@ def fit(
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
         with torch.no_grad():
-            for mean, parameter in zip(average.parameters(), network.parameters(), strict=True):
-                mean.lerp_(parameter, max(1 / _AVERAGE_STEPS, min(10 / step, 1)))
-        recent.append(losses.detach())
-        if (step % _SAVE_STEPS == 0 or step == recipe.steps) and batches.rank == 0:
+            torch._foreach_lerp_(*blend, max(1 / _AVERAGE_STEPS, min(10 / step, 1)))
+        recent, summed = recent + losses.detach(), summed + 1
+        is_due = step % _SAVE_STEPS == 0 and time.monotonic() - last_saved > _SAVE_SECONDS
+        if (is_due or step == recipe.steps) and batches.rank == 0:
             data = io.BytesIO()
             torch.save(
                 {name: part.state_dict() for name, part in parts.items()} | {"step": step}, data
             )
             write_atomically(work / CHECKPOINT, data.getvalue())
-            units, by_grapheme, speech, teacher = torch.stack(recent).mean(dim=0).tolist()
+            units, by_grapheme, speech, teacher = (recent / summed).tolist()
             note(
                 f"Step {step:,} after {time.monotonic() - started:.0f} s. Loss: units {units:.3f},"
                 f" graphemes {by_grapheme:.3f}, speech {speech:.3f}, teacher {teacher:.3f}"
             )
             if step < recipe.steps:
                 on_save(deepcopy(average).cpu())
-        if step % _SAVE_STEPS == 0:
-            recent = []
+            recent, summed, last_saved = torch.zeros_like(weights), 0, time.monotonic()
     return average.cpu()

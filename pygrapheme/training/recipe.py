@@ -19,15 +19,21 @@ class Source:
     synthetic: bool = False
     """Synthetic speech is neither aligned nor shown to the teacher."""
     skip_speakers: tuple[str, ...] = ()
-    """Patterns such as "cv_0*", for speakers who are held out."""
+    """Patterns such as "cv_0*", for speakers who are held out. Their words are scored."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     sources: tuple[Source, ...]
     language: str = "de"
+    scorer: str = "network"
+    """Or "classic": the paper's semi-continuous HMMs, which use no teacher and no steps."""
     base: str | None = None
     """A model to adapt. Its language, units and confidence are kept."""
+    start: Path | None = None
+    """The weights.npz of an earlier run, in any language, in place of random weights."""
+    keep_units: bool = False
+    """Take the tied units from `start` too, which then has to be of this language."""
     noise: Path | None = None
     impulses: Path | None = None
     dev: Path | None = None
@@ -51,7 +57,7 @@ def read_recipe(path: Path) -> Recipe:
     try:
         settings = tomllib.loads(read_text(path))
         sources = [Source(**source) for source in settings.pop("source", [])]
-        for key in ("noise", "impulses", "dev", "dev_names"):
+        for key in ("start", "noise", "impulses", "dev", "dev_names"):
             if key in settings:
                 settings[key] = path.parent / settings[key]
         placed = (replace(source, manifest=path.parent / source.manifest) for source in sources)

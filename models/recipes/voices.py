@@ -25,7 +25,7 @@ def change_voice(audio: Audio, rng: random.Random) -> Audio:
     if np.count_nonzero(track) < 5:
         return audio
     source = float(np.median(track[track > 0]))
-    target = 80 * (250 / 80) ** rng.random()
+    target = 80 * (290 / 80) ** rng.random()
     formants = float(np.clip((target / source) ** 0.22 * rng.uniform(0.95, 1.05), 0.8, 1.22))
     changed = parselmouth.praat.call(
         [sound, pitch], "Change gender", formants, target, rng.uniform(0.5, 1.3), 1.0
@@ -34,15 +34,15 @@ def change_voice(audio: Audio, rng: random.Random) -> Audio:
 
 
 class Pico:
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
         from py_nanotts import NanoTTS
 
         self.engine = NanoTTS()
+        self.voices = {"de": ["de-DE"], "en": ["en-US", "en-US", "en-GB"]}[language]
 
     def __call__(self, text: str, rng: random.Random) -> Audio:
-        pcm = self.engine.speak(
-            text + rng.choice("...?,"), "de-DE", speed=rng.uniform(0.7, 1.1), volume=0.6
-        )
+        voice, speed = rng.choice(self.voices), rng.uniform(0.7, 1.15)
+        pcm = self.engine.speak(text + rng.choice("...?,"), voice, speed=speed, volume=0.6)
         return change_voice((np.frombuffer(pcm, np.int16) / 32768).astype(np.float32), rng)
 
 
@@ -52,8 +52,11 @@ class Espeak:
         "Michael adam benjamin david edward linda max paul steph victor"
     )
 
+    def __init__(self, language: str) -> None:
+        self.language = {"de": "de", "en": "en-us"}[language]
+
     def __call__(self, text: str, rng: random.Random) -> Audio:
-        voice = f"de+{rng.choice(self.VARIANTS.split())}"
+        voice = f"{self.language}+{rng.choice(self.VARIANTS.split())}"
         speed, pitch = str(rng.randint(115, 180)), str(rng.randint(25, 70))
         command = ["espeak-ng", "-v", voice, "-s", speed, "-p", pitch, "-a", "70", "--stdout", text]
         audio, rate = soundfile.read(io.BytesIO(subprocess.check_output(command)), dtype="float32")
