@@ -11,6 +11,7 @@ from num2words import num2words
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
+from pygrapheme.languages.spelling import spelling_sections
 from pygrapheme.lexicon.alphabet import END, MAX_GRAPHEMES, SPACE
 
 Table = dict[bytes, bytes]
@@ -165,4 +166,5 @@ class _Compiler:
             self.roles(),
             {fragment: bytes([code]) for code, fragment in enumerate(fragments, _FIRST_FRAGMENT)},
         ]
-        return {"ALPH": self.alphabet(fragments), "RULE": b"".join(map(_pack_table, tables))}
+        rules = {"ALPH": self.alphabet(fragments), "RULE": b"".join(map(_pack_table, tables))}
+        return rules | spelling_sections(self.rules, self.labels)

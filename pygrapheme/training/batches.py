@@ -102,7 +102,8 @@ class Batches:
         self.clips = [clip for clip in corpus.clips if clip.words or clip.teacher is not None]
         rng = np.random.default_rng([recipe.seed, rank])
         size = min(_BANK_SIZE, 10 + recipe.steps // 4)
-        self.noises = noise_bank(rng, read_folder(recipe.noise), self.clips, size)
+        talkers = [self.clips[index].pcm for index in rng.integers(len(self.clips), size=size)]
+        self.noises = noise_bank(rng, read_folder(recipe.noise), talkers, size)
         self.channels = channel_bank(rng, read_folder(recipe.impulses), 2 * size)
         self.frontends = [_random_frontend(rng) for _ in range(2 * size)]
         self.cumulative = np.cumsum(self._weights())

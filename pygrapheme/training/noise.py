@@ -1,5 +1,6 @@
 """A bank of noises and channels for augmentation: recorded, synthesised and both."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,8 @@ import scipy.fft
 import scipy.signal
 import soxr
 
-from pygrapheme.audio import RATE, Samples, read_audio
+from pygrapheme.audio import RATE, Pcm, Samples, read_audio
 from pygrapheme.errors import GraphemeError
-from pygrapheme.training.corpus import Clip
 
 Random = np.random.Generator
 
@@ -91,7 +91,9 @@ def _clatter(rng: Random) -> Samples:
     return _coloured(rng, envelope * rng.normal(size=NOISE_SAMPLES), rng.uniform(-8, 1))
 
 
-def noise_bank(rng: Random, recordings: list[Samples], speech: list[Clip], count: int) -> Samples:
+def noise_bank(
+    rng: Random, recordings: list[Samples], speech: Sequence[Pcm], count: int
+) -> Samples:
     """Noises of unit power."""
 
     def recorded() -> Samples:
@@ -103,7 +105,7 @@ def noise_bank(rng: Random, recordings: list[Samples], speech: list[Clip], count
         return _coloured(rng, changed, min(rng.uniform(-8, 2), 0))
 
     def babble() -> Samples:
-        talkers = (speech[i].pcm.astype(np.float32) for i in rng.integers(len(speech), size=7))
+        talkers = (speech[i].astype(np.float32) for i in rng.integers(len(speech), size=7))
         voices = [_unit(_excerpt(rng, talker, NOISE_SAMPLES)) for talker in talkers]
         return _coloured(rng, np.sum(voices, axis=0), rng.uniform(-4, 0))
 
