@@ -51,9 +51,13 @@ def spelling_of(name: str) -> str:
     return "".join(letters_of(name)).translate({228: "ae", 246: "oe", 252: "ue", 223: "ss"})
 
 
-def spliced(names: list[str], voice: Voice, seed: int, count: int, **how: tuple[float, float]) -> Clips:
+def spliced(
+    names: list[str], voice: Voice, seed: int, count: int, **how: tuple[float, float]
+) -> Clips:
     rng = np.random.default_rng(seed)
-    return [(name, splice(name, voice, rng, **how)) for name in random.Random(seed).sample(names, count)]
+    return [
+        (name, splice(name, voice, rng, **how)) for name in random.Random(seed).sample(names, count)
+    ]
 
 
 def an4(tuning: bool) -> Clips:
@@ -101,7 +105,9 @@ def german(tuning: bool) -> None:
     for speaker, own in clips.items():
         report(f"- {speaker}", recognizer, own)
     noise = material.road_noise() if tuning else read_audio(CORPUS / "noise/test/driving.opus")
-    noisy = [(name, Condition(noise).apply(pcm, seed)) for seed, (name, pcm) in enumerate(everyone[::4])]
+    noisy = [
+        (name, Condition(noise).apply(pcm, seed)) for seed, (name, pcm) in enumerate(everyone[::4])
+    ]
     report("- in driving noise at 10 dB", recognizer, noisy)
     halting = [
         clip

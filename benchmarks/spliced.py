@@ -20,7 +20,7 @@ _WINDOW = RATE // 100
 _SILENT_DB = 35
 
 
-def _trimmed(pcm: Pcm) -> Pcm:
+def trimmed(pcm: Pcm) -> Pcm:
     windows = pcm[: len(pcm) - len(pcm) % _WINDOW].reshape(-1, _WINDOW).astype(float)
     power = (windows**2).mean(axis=1)
     loud = np.flatnonzero(power > power.max() / 10 ** (_SILENT_DB / 10))
@@ -32,7 +32,7 @@ def voices(manifest: Path) -> dict[str, Voice]:
     found: dict[str, Voice] = defaultdict(lambda: defaultdict(list))
     for record in read_manifest(manifest):
         if len(record.text) == 1:
-            found[record.speaker][record.text.lower()].append(_trimmed(record.audio()))
+            found[record.speaker][record.text.lower()].append(trimmed(record.audio()))
     return {who: dict(voice) for who, voice in found.items() if set(voice) >= set(ascii_lowercase)}
 
 

@@ -25,7 +25,8 @@ void gr_completions_offer(gr_completions *completions, const gr_name_graph *name
     for (uint32_t visits = 0U; (completions->count > 0U) && (visits < MOST_VISITS); visits++) {
         completions->count--;
         const gr_stem stem = completions->stems[completions->count];
-        if ((best->count == best->capacity) && (stem.cost >= best->results[best->count - 1U].cost)) {
+        if ((best->count == best->capacity) &&
+            (stem.cost >= best->results[best->count - 1U].cost)) {
             break;
         }
         const uint32_t list = gr_list_index_of(stem.state);

@@ -101,8 +101,9 @@ static uint32_t write_letter(gr_letter_walk *walk, gr_spot from, uint32_t letter
                 if (writing->letter == letter) {
                     spots[count] =
                         (gr_spot){arc->to, writing->owed, from.cost + arc->cost + writing->cost};
-                    count +=
-                        follow_tail(walk, &walk->book.tails[writing->tail], &spots[count]) ? 1U : 0U;
+                    count += follow_tail(walk, &walk->book.tails[writing->tail], &spots[count])
+                                 ? 1U
+                                 : 0U;
                 }
             }
         }

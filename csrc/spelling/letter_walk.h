@@ -43,7 +43,8 @@ void gr_letter_walk_start(gr_letter_walk *walk, const gr_name_graph *names);
 /* The set of letters that may follow. If none is owed, `arcs` are then those of the spot. */
 uint32_t gr_letters_after(gr_letter_walk *walk, gr_spot from);
 
-/* Writes the spots that a letter leads to, once or twice: GR_MAX_SPOTS at most. Returns how many. */
+/* Writes the spots that a letter leads to, once or twice: GR_MAX_SPOTS at most. Returns how many.
+ */
 uint32_t gr_walk_letter(gr_letter_walk *walk, gr_spot from, uint32_t letter, bool twice,
                         gr_spot *spots);
 

@@ -13,7 +13,14 @@
 #define GR_OWED_COUNT 128U
 
 /* What a phrase means, if not a letter. Its second step says so. */
-enum { GR_MEANS_NOTHING = 0, GR_MEANS_GAP = 63, GR_MEANS_DOUBLE, GR_MEANS_WITHOUT, GR_MEANS_FILLER };
+enum {
+    GR_MEANS_NOTHING = 0,
+    GR_MEANS_GAP = 63,
+    GR_MEANS_HYPHEN, /* in a tree, it is a gap too */
+    GR_MEANS_DOUBLE,
+    GR_MEANS_WITHOUT,
+    GR_MEANS_FILLER
+};
 
 typedef struct {
     uint32_t label;

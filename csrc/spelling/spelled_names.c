@@ -81,9 +81,10 @@ static void add_step(speller *self, gr_spot from, uint32_t twice, gr_step step, 
     gr_spot to = {from.state, from.owed, step.cost};
     if (step.meaning == (uint32_t)GR_MEANS_NOTHING) {
         add(out, to, step.next, twice, step.label);
-    } else if (step.meaning <= (uint32_t)GR_MEANS_GAP) {
+    } else if (step.meaning <= (uint32_t)GR_MEANS_HYPHEN) {
+        const uint32_t letter = (uint32_t)gr_min((int32_t)step.meaning, GR_MEANS_GAP);
         gr_spot spots[GR_MAX_SPOTS];
-        const uint32_t count = gr_walk_letter(&self->walk, to, step.meaning, twice != 0U, spots);
+        const uint32_t count = gr_walk_letter(&self->walk, to, letter, twice != 0U, spots);
         for (size_t i = 0U; i < count; i++) {
             add(out, spots[i], step.next, 0U, step.label);
         }
@@ -188,8 +189,8 @@ gr_status gr_use_spelling(gr_recognizer *recognizer, void *memory, size_t size,
         return GR_ERROR_ORDER;
     }
     gr_phrasebook book;
-    status = (size < gr_spelling_size()) ? GR_ERROR_MEMORY
-                                         : gr_phrasebook_open(&book, decoder->image);
+    status =
+        (size < gr_spelling_size()) ? GR_ERROR_MEMORY : gr_phrasebook_open(&book, decoder->image);
     if (status == GR_OK) {
         gr_arena arena = gr_arena_at(memory);
         speller *self = gr_arena_take(&arena, sizeof *self);

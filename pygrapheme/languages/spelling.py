@@ -5,13 +5,12 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
 from typing import Any
 
 from pygrapheme.lexicon.alphabet import END, SPACE
 
-_NOTHING, _GAP, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66
+_NOTHING, _GAP, _HYPHEN, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66, 67
 _MAX_STEPS, _MAX_FIRST_STEPS, _OWED_COUNT = 4095, 62, 128
 _NAT, _STEP_NAT = 64, 4
 
@@ -25,13 +24,13 @@ class Costs:
     """In nats, beyond a letter's first name."""
 
     other_name: float = 1
-    word: float = 2
-    double: float = 2
-    gap: float = 2
+    word: float = 6
+    double: float = 4
+    gap: float = 5
     filler: float = 8
     stand_in: float = 2
     abbreviation: float = 4
-    spoken: float = 8
+    spoken: float = 10
     completion: float = 6
 
 
@@ -138,6 +137,7 @@ class _Phrasebook:
         for key, meaning, edge, cost in (
             ("double", _DOUBLE, SPACE, self.costs.double),
             ("gap", _GAP, END, self.costs.gap),
+            ("hyphen", _HYPHEN, END, self.costs.gap),
             ("unwritten", _FILLER, END, self.costs.filler),
         ):
             found += [(cost, self.path(text, meaning, edge)) for text in _readings(self.table, key)]
@@ -159,7 +159,8 @@ class _Phrasebook:
                     for part, word in zip(parts, words, strict=False):
                         if len(parts) == len(words) and part[0] == word[0] and part != word:
                             letters, labels = self.letters(part), self.labels(word)
-                            shared = len(commonprefix([letters[:-1], labels[:-2]]))
+                            pairs = zip(letters[:-1], labels[:-2], strict=False)
+                            shared = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
                             yield letters[shared:], labels[shared:]
 
     def writings(self) -> dict[tuple[bytes, bytes], float]:
@@ -170,7 +171,9 @@ class _Phrasebook:
             found[bytes([label]), bytes([label])] = 0
             for text in _readings(self.table.get("stand_ins", {}), grapheme):
                 found[self.letters(text), bytes([label])] = self.costs.stand_in
-        return found | {pair: found.get(pair, self.costs.abbreviation) for pair in self.abbreviated()}
+        return found | {
+            pair: found.get(pair, self.costs.abbreviation) for pair in self.abbreviated()
+        }
 
     def packed(self) -> bytes:
         phrases, writings = self.phrases(), self.writings()

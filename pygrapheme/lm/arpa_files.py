@@ -75,7 +75,9 @@ def _sections(text: str) -> Iterator[list[_Entry]]:
         elif line and order:
             entries.append(_entry(number, line, order))
         elif line:
-            if not (match := re.fullmatch(rf"ngram\s+{len(announced) + 1}\s*=\s*(\d{{1,9}})", line)):
+            if not (
+                match := re.fullmatch(rf"ngram\s+{len(announced) + 1}\s*=\s*(\d{{1,9}})", line)
+            ):
                 raise GraphemeError(f"{number}: expected ngram {len(announced) + 1}=COUNT")
             announced.append(int(match[1]))
             if len(announced) > lib.GR_MAX_NGRAM_ORDER or sum(announced) > lib.GR_MAX_NGRAM_SIZE:
@@ -95,7 +97,10 @@ def _extended(model: Estimate, entries: list[_Entry], numbers: dict[str, int]) -
 
     order = model.order + 1
     grams = np.array([[numbers.get(name, -1) for name in entry[1]] for entry in entries], np.int32)
-    refuse(np.flatnonzero(grams.min(axis=1) < 0).tolist(), "has a token that is not in the alphabet or the 1-grams")
+    refuse(
+        np.flatnonzero(grams.min(axis=1) < 0).tolist(),
+        "has a token that is not in the alphabet or the 1-grams",
+    )
     prefixes = np.zeros(len(entries), np.int32)
     for column in grams.T[:-1]:
         prefixes = model.follow(prefixes, column)[0]

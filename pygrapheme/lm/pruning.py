@@ -39,7 +39,10 @@ def _worths(model: Estimate) -> Floats:
         spare, room = _left_over(model, level, own), _left_over(model, level, lower)
         backoff, context = (spare + own) / (room + lower), joint[model.prefixes[level]]
         loss = own * np.log(own / (backoff * lower)) + spare * np.log(spare / (room * backoff))
-        joint[level], worths[level] = context * own, context * loss * _BY_ORDER ** int(model.orders[level.start])
+        joint[level], worths[level] = (
+            context * own,
+            context * loss * _BY_ORDER ** int(model.orders[level.start]),
+        )
     for level in reversed(list(model.levels(3))):
         for needed in (model.prefixes, model.suffixes):
             np.maximum.at(worths, needed[level], worths[level].copy())

@@ -53,7 +53,9 @@ def estimate_joined(
     if not 1 <= order <= lib.GR_MAX_NGRAM_ORDER:
         raise GraphemeError(f"the order must be 1 to {lib.GR_MAX_NGRAM_ORDER}")
     if end > lib.GR_MAX_NGRAM_TOKENS:
-        raise GraphemeError(f"an n-gram has {lib.GR_MAX_NGRAM_TOKENS:,} tokens at most, not {end:,}")
+        raise GraphemeError(
+            f"an n-gram has {lib.GR_MAX_NGRAM_TOKENS:,} tokens at most, not {end:,}"
+        )
     if len(tokens) == len(lengths):
         raise GraphemeError("there is nothing to estimate an n-gram from")
     if by_sentence.shape != lengths.shape or not all((by_sentence > 0) & (by_sentence < np.inf)):

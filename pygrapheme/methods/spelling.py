@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pygrapheme.stream import Stream
 
 
-def _check_model(status: int) -> None:
+def check_spelling(status: int) -> None:
     if status == lib.GR_ERROR_VERSION:
         raise GraphemeError(
             "this model cannot spell: its language file had no [spelling] table when it was made"
@@ -23,4 +23,4 @@ class Spelling(Method):
 
     def select(self, stream: "Stream") -> None:
         memory = stream.memory("spelling", lib.gr_spelling_size())
-        _check_model(lib.gr_use_spelling(stream.handle, memory, len(memory), 0))
+        check_spelling(lib.gr_use_spelling(stream.handle, memory, len(memory), 0))
