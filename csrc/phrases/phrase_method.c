@@ -1,0 +1,42 @@
+#include "phrases/phrase_method.h"
+
+static void start(gr_decoder *decoder) {
+    gr_phrases *self = decoder->state;
+    gr_phrase_graph_start(&self->graph, &decoder->search, &decoder->costs);
+}
+
+static void frame(gr_decoder *decoder) {
+    gr_phrases *self = decoder->state;
+    gr_phrase_graph_step(&self->graph, &decoder->search);
+}
+
+size_t gr_phrases_size(void) {
+    gr_trace traces[2];
+    gr_arena arena = gr_arena_at(NULL);
+    (void)gr_arena_take(&arena, sizeof(gr_phrases));
+    gr_phrase_traces_init(&traces[0], &traces[1], &arena);
+    return arena.used;
+}
+
+gr_status gr_use_phrases(gr_recognizer *recognizer, void *memory, size_t size,
+                         const gr_grammar *grammar, const gr_slot *slots) {
+    static const gr_method phrases = {start, frame, gr_decoder_complete_search, gr_phrases_claim,
+                                      NULL};
+    gr_status status = GR_OK;
+    gr_decoder *decoder =
+        gr_begin_change(recognizer, (memory != NULL) && (grammar != NULL), &status);
+    if (decoder == NULL) {
+        return status;
+    }
+    if (size < gr_phrases_size()) {
+        return GR_ERROR_MEMORY;
+    }
+    gr_arena arena = gr_arena_at(memory);
+    gr_phrases *self = gr_arena_take(&arena, sizeof *self);
+    gr_phrase_traces_init(&self->graph.meanings, &self->graph.steps, &arena);
+    status = gr_phrase_graph_bind(&self->graph, grammar, slots, decoder->alphabet);
+    /* The memory may have held the last method's state, so after a failure there is none. */
+    decoder->method = (status == GR_OK) ? &phrases : NULL;
+    decoder->state = self;
+    return status;
+}

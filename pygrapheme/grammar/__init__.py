@@ -1,0 +1,1 @@
+"""Phrase grammars: from JSGF to the image that the core searches."""
