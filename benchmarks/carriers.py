@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.spliced import _trimmed as trimmed
+from benchmarks.spliced import trimmed
 from benchmarks.task import Task
 from firmware_sim import material
 from pygrapheme import Name

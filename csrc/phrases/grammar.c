@@ -24,7 +24,7 @@ gr_status gr_automaton_open(gr_automaton *automaton, const void *image) {
     bool sound = ((automaton->node_count - 1U) < (uint32_t)GR_MAX_GRAMMAR_NODES) &&
                  ((edge_count - 1U) < (uint32_t)GR_MAX_GRAMMAR_EDGES) &&
                  (edges.size == (edge_count * sizeof(gr_edge))) &&
-                 (automaton->slot_count <= (uint32_t)GR_MAX_SLOTS) &&
+                 (automaton->slot_count <= (uint32_t)GR_MAX_GRAMMAR_SLOTS) &&
                  (gr_image_section(image, GR_TREE_TAG).size <= (uint32_t)GR_MAX_GRAMMAR_TREE);
     for (size_t i = 0U; sound && (i < edge_count); i++) {
         sound = (automaton->edges[i].to < automaton->node_count) &&

@@ -228,7 +228,7 @@ static void offer_as_group(gr_slots *slots, const gr_fills *path, uint32_t index
 
 void gr_offer_fill(gr_slots *slots, const gr_fills *path, uint32_t index, int32_t cost,
                    gr_ranking *best) {
-    for (uint32_t slot = 0U; slot < (uint32_t)GR_MAX_SLOTS; slot++) {
+    for (uint32_t slot = 0U; slot < (uint32_t)GR_MAX_GRAMMAR_SLOTS; slot++) {
         if ((slots->at[slot].group_penalty > 0U) &&
             (slots->at[slot].group_slot == gr_fill_slot(path->fills[index]))) {
             const uint32_t member = gr_partner_of(path, index, slot);

@@ -41,7 +41,7 @@ typedef struct {
 } gr_bound_slot;
 
 typedef struct {
-    gr_bound_slot at[GR_MAX_SLOTS];
+    gr_bound_slot at[GR_MAX_GRAMMAR_SLOTS];
     /* What takes a walk through a tree to find out: a name's group, and where a form's entries end.
      */
     uint32_t questions[1U << GR_MEMO_BITS];

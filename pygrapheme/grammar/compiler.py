@@ -47,10 +47,10 @@ def grammar_sections(text: str, source: str, model: Model) -> dict[str, bytes | 
     used = {label.symbol for node in nodes for label, _ in node.edges}
     slots = [symbol for symbol in network.lines if symbol.is_slot]
     words = [symbol for symbol in network.lines if not symbol.is_slot and symbol in used]
-    for slot in slots[lib.GR_MAX_SLOTS :]:
+    for slot in slots[lib.GR_MAX_GRAMMAR_SLOTS :]:
         raise GraphemeError(
             f"{source}:{network.lines[slot]}: <{slot.text}> is not defined, and a grammar has "
-            f"{lib.GR_MAX_SLOTS} slots at most"
+            f"{lib.GR_MAX_GRAMMAR_SLOTS} slots at most"
         )
     word_list = _word_list(network, words, model)
     numbers = defaultdict(list, {slot: [number] for number, slot in enumerate(slots)})

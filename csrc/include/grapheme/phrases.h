@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define GR_MAX_SLOTS 16
+#define GR_MAX_GRAMMAR_SLOTS 16
 #define GR_NO_SLOT 255
 #define GR_MAX_FILLS 24       /* a phrase has fewer names than this */
 #define GR_PHRASE_TOKENS 4000 /* the max_tokens that phrases are measured with */
