@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lm import Estimate, NGram, estimate
 from pygrapheme.lm.sources import grapheme_vocabulary
-from pygrapheme.methods import Method
 from pygrapheme.methods.loop import weighting
-from pygrapheme.methods.spelling import check_spelling
+from pygrapheme.methods.spelling import Spelling, check_spelling
 from pygrapheme.model import SHIPPED, ModelLike, as_model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.results import Recognition, Result
@@ -42,7 +41,7 @@ def _shipped_ngram(vocabulary: tuple[str, ...]) -> NGram | None:
     return next((ngram for ngram in shipped if tuple(ngram.vocabulary) == vocabulary), None)
 
 
-class Letters(Method):
+class Letters(Spelling):
     """Writes down whatever is spelled. A result's name is its letters, and its id is its rank."""
 
     needs_names = False

@@ -21,6 +21,9 @@ def check_spelling(status: int) -> None:
 class Spelling(Method):
     """Finds a listed name that is spelled, in full or its first letters only."""
 
+    endpointing = lib.gr_spelling_endpointing()
+    longest_seconds = 60
+
     def select(self, stream: "Stream") -> None:
         memory = stream.memory("spelling", lib.gr_spelling_size())
         check_spelling(lib.gr_use_spelling(stream.handle, memory, len(memory), 0))
