@@ -38,24 +38,23 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.precision
 	$(BIN)/python -m benchmarks.soak
 
-SYNTHESISE := $(BIN)/python models/recipes/de/synthesise.py --corpus build/corpus/de --out build/de/speech
-
 # Takes hours, and goes on where it was stopped. It needs espeak-ng and npm.
 model: .venv/recipes
 	@test -d $(CORPUS)/de || { echo "There is no corpus in $(CORPUS); set CORPUS." >&2; exit 1; }
 	mkdir -p build/kokoro && ln -sfn $(abspath $(CORPUS)) build/corpus
 	cd build/kokoro && test -d package || tar xzf $$(npm pack --silent kokoro-js@1.2.1)
-	$(SYNTHESISE) pico 40000
-	$(SYNTHESISE) espeak 8000
-	$(SYNTHESISE) altered 13155
-	$(SYNTHESISE) kokoro 2558
-	$(BIN)/pygrapheme train models/recipes/de/recipe.toml -o build/de/de.model --work build/de/work
-	@echo "If it wins on dev, copy build/de/de.model to models/, and" \
-		"build/de/work/weights.npz to models/recipes/de/."
+	for language in de en; do \
+		PYTHON=$(BIN)/python models/recipes/$$language/speech.sh && \
+		$(BIN)/pygrapheme train models/recipes/$$language/recipe.toml \
+			-o build/$$language/$$language.model --work build/$$language/work || exit; \
+	done
+	@echo "If one wins on dev, copy build/LANGUAGE/LANGUAGE.model to models/, and" \
+		"build/LANGUAGE/work/weights.npz to models/recipes/LANGUAGE/."
 
 towns: .venv/recipes
 	$(BIN)/python models/recipes/de/towns.py models/de-towns.tsv
 	$(BIN)/pygrapheme compile models/de-towns.tsv
+	$(BIN)/python -m models.recipes.de.letters
 
 .venv/base: pyproject.toml setup.py $(NATIVE)
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +12,11 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
-from pygrapheme.methods import Method
+from pygrapheme.methods import LONGEST_SECONDS, Method
 from pygrapheme.model import Model, ModelLike, as_model
 from pygrapheme.native import ffi, lib
 from pygrapheme.results import Recognition
 from pygrapheme.stream import Endpointing, Stream
-
-LONGEST_SECONDS = 30
 
 Names = PathLike | NameList | Iterable[str | Name] | Iterable[NameList] | None
 
@@ -34,12 +33,14 @@ def as_lists(names: PathLike | NameList | Iterable[object], model: Model) -> lis
     return lists
 
 
-def one_utterance(audio: PathLike | ArrayLike, rate: int | None) -> Pcm:
+def one_utterance(
+    audio: PathLike | ArrayLike, rate: int | None, longest_seconds: int = LONGEST_SECONDS
+) -> Pcm:
     if isinstance(audio, str | os.PathLike):
-        return read_audio(audio, LONGEST_SECONDS)
+        return read_audio(audio, longest_seconds)
     if rate is None:
         raise GraphemeError("an array of samples needs its rate: recognize(samples, rate)")
-    return np.ascontiguousarray(whole_recording(audio, rate, LONGEST_SECONDS))
+    return np.ascontiguousarray(whole_recording(audio, rate, longest_seconds))
 
 
 class Recognizer:
@@ -85,7 +86,7 @@ class Recognizer:
         With `group`, only that group's names come back; with `group_penalty` too, the others do,
         but they cost that many nats more.
         """
-        pcm = one_utterance(audio, rate)
+        pcm = one_utterance(audio, rate, self.method.longest_seconds)
         try:
             stream = self._idle.pop()
         except IndexError:
@@ -111,8 +112,14 @@ class Recognizer:
         stream.configure(rate, endpointing, n, group, group_penalty)
         return stream
 
+    def endpointing(self, **changes: float) -> Endpointing:
+        """What suits the method: a speller pauses longer than a speaker."""
+        own = self.method.endpointing
+        times = own.wait_ms, own.silence_ms, own.longest_ms
+        return replace(Endpointing(*(ms / 1000 for ms in times)), **changes)
+
     def listen(
         self, chunks: Iterable[ArrayLike | bytes], rate: int = RATE, *, n: int = 10
     ) -> Iterator[Recognition]:
         """Gives each utterance in a stream of any length, as soon as it has ended."""
-        return self.stream(rate, Endpointing(wait=0), n=n).utterances(chunks)
+        return self.stream(rate, self.endpointing(wait=0), n=n).utterances(chunks)

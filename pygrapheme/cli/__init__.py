@@ -10,8 +10,10 @@ from pygrapheme.cli.compile import compile_list
 from pygrapheme.cli.evaluate import evaluate
 from pygrapheme.cli.explain import explain
 from pygrapheme.cli.listen import listen
+from pygrapheme.cli.ngram import ngram
 from pygrapheme.cli.output import complain
 from pygrapheme.cli.recognize import recognize
+from pygrapheme.cli.spell import spell
 from pygrapheme.cli.train import train
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import LeftOutWarning
@@ -24,6 +26,8 @@ app = typer.Typer(
 )
 app.command()(recognize)
 app.command()(listen)
+app.command()(spell)
+app.command()(ngram)
 app.command("compile")(compile_list)
 app.command()(explain)
 app.command()(evaluate)

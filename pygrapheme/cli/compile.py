@@ -9,6 +9,8 @@ from pygrapheme.cli import options
 from pygrapheme.cli.output import printable
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import write_atomically
+from pygrapheme.grammar.grammar import GRAMMAR_SUFFIX, Grammar, is_grammar
+from pygrapheme.grammar.slots import groups_as_list
 from pygrapheme.image import MODEL_MAGIC, Image, as_c_source, pack, sections_of
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
@@ -17,7 +19,7 @@ from pygrapheme.progress import note
 
 def compile_list(
     names: Annotated[
-        Path, Argument(metavar="LIST", help="A list file, a compiled list, or a .model file.")
+        Path, Argument(metavar="LIST", help="A list, a JSGF grammar, or a .model file.")
     ],
     output: Annotated[
         Path | None,
@@ -26,6 +28,9 @@ def compile_list(
         ),
     ] = None,
     show: Annotated[bool, Option("--show", help="Print each name's spoken forms.")] = False,
+    groups: Annotated[
+        bool, Option("--groups", help="Compile the list's groups, such as its states, as a list.")
+    ] = False,
     no_rules: Annotated[
         bool,
         Option(
@@ -35,9 +40,11 @@ def compile_list(
     column: options.Columns = None,
     model: options.ModelName = None,
 ) -> None:
-    """Compile a name list to an image that is used in place, or write an image as C source."""
+    """Compile a list or grammar to an image that is used in place, or write an image as C source."""
     if output is None and not show:
-        output = Path(str(names).removesuffix(".gz")).with_suffix(".lex")
+        stem = Path(str(names).removesuffix(".gz")).with_suffix("")
+        suffix = GRAMMAR_SUFFIX if is_grammar(names) else "-groups.lex" if groups else ".lex"
+        output = Path(f"{stem}{suffix}")
     if output and output.exists() and names.exists() and output.samefile(names):
         raise GraphemeError(f"{output}: this is the input; name another output with -o")
     if names.suffix == ".model":
@@ -49,13 +56,20 @@ def compile_list(
         kept = {tag: data for tag, data in sections.items() if not (no_rules and tag == "RULE")}
         write_image(pack(MODEL_MAGIC, kept), output, "the model")
         return
-    compiled = NameList(names, model, options.headings(column))
+    if is_grammar(names):
+        grammar = Grammar(names, model)
+        compiled: NameList = grammar.words
+        what = f"a grammar with the slots {', '.join(grammar.slots) or '(none)'}"
+    else:
+        compiled = NameList(names, model, options.headings(column))
+        compiled = groups_as_list(compiled, model) if groups else compiled
+        what = f"{len(compiled) - len(compiled.left_out):,} names"
     if show:
         sys.stdout.writelines(
             f"{printable(name)}\t{form}\n" for name, form in compiled.spoken_forms()
         )
     if output:
-        write_image(compiled.image, output, f"{len(compiled) - len(compiled.left_out):,} names")
+        write_image(compiled.image, output, printable(what))
 
 
 def write_image(image: Image, output: Path, what: str) -> None:

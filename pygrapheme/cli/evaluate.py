@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from pygrapheme.audio import RATE, checked_rate, read_audio
 from pygrapheme.cli import options
 from pygrapheme.cli.output import complain, printable
+from pygrapheme.cli.search import Search, with_search
 from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.accuracy import Accuracy, Trial, by_speaker, run_trials, unseen
 from pygrapheme.evaluation.conditions import Condition
@@ -17,11 +18,10 @@ from pygrapheme.manifest import Record, read_manifest
 from pygrapheme.recognizer import Recognizer
 
 
+@with_search
 def evaluate(
     manifest: Annotated[Path, Argument(help="A TSV with path, text and speaker.")],
-    names: options.Names = None,
-    column: options.Columns = None,
-    model: options.ModelName = None,
+    search: Search,
     noise: Annotated[Path | None, Option(help="Mix this recording in.")] = None,
     snr: Annotated[float, Option(help="Speech over that noise, in dB.")] = 10,
     rate: Annotated[int, Option(help="Resample to this rate first, such as 8000.")] = RATE,
@@ -50,11 +50,17 @@ def evaluate(
     trained_on = trained_on or next(manifest.parent.glob("train.tsv"), None)
     training = read_manifest(trained_on) if trained_on else None
     condition = Condition(read_audio(noise) if noise else None, snr, checked_rate(rate), endpointer)
-    recognizer = options.open_recognizer(names, column, model, max_tokens, beam)
+    recognizer = search.open(max_tokens, beam)
     if rejection := rejection or bool(list_size or plot):
+        if not recognizer.lists:
+            raise GraphemeError("measuring confidence needs a list to take texts off: give --names")
         listed = [name for names in recognizer.lists for name in dict(names.spoken_forms())]
         recognizer_for = partial(
-            Recognizer, model=recognizer.model, max_tokens=max_tokens, beam=beam
+            Recognizer,
+            model=recognizer.model,
+            method=recognizer.method,
+            max_tokens=max_tokens,
+            beam=beam,
         )
         trials, unlisted = rejection_trials(recognizer_for, records, listed, condition, list_size)
     else:

@@ -8,7 +8,7 @@ from pygrapheme.audio import read_audio
 from pygrapheme.cli import options
 from pygrapheme.cli.output import heading_of, numbered_list, printable
 from pygrapheme.lexicon.alphabet import Speller
-from pygrapheme.recognizer import LONGEST_SECONDS
+from pygrapheme.methods import LONGEST_SECONDS
 
 
 def explain(
@@ -29,7 +29,8 @@ def explain(
     pcm = read_audio(audio, LONGEST_SECONDS)
     why = explanation.explain(recognizer, pcm, n, expect)
     lines = [f"Heard: {why.recognition.heard or 'nothing'}", printable(why.verdict or "")]
-    print(numbered_list(str(audio), replace(why.recognition, results=why.recognition.results[:n])))
+    shown = replace(why.recognition, results=why.recognition.results[:n], heard="")
+    print(numbered_list(str(audio), shown))
     print("\n".join(lines).rstrip())
     if output:
         from pygrapheme.explanation_plot import plot_explanation

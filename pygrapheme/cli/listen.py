@@ -9,8 +9,9 @@ from typer import Argument, Option
 from pygrapheme.audio import RATE, open_audio, to_mono
 from pygrapheme.cli import options
 from pygrapheme.cli.output import json_line, label_of, numbered_list
+from pygrapheme.cli.search import Search, with_search
 from pygrapheme.cli.sources import CHUNKS_A_SECOND, Chunks, from_microphone, from_stdin
-from pygrapheme.stream import Endpointing, Stream
+from pygrapheme.stream import Stream
 
 _METER_WIDTH = 24
 _METER_RANGE_DB = 60
@@ -29,16 +30,15 @@ def _with_meter(chunks: Chunks, stream: Stream) -> Chunks:
     print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
+@with_search
 def listen(
+    search: Search,
     audio: Annotated[
         Path | None,
         Argument(
             help="A recording, or - for raw PCM on stdin. Default: a pipe, or the microphone."
         ),
     ] = None,
-    names: options.Names = None,
-    column: options.Columns = None,
-    model: options.ModelName = None,
     rate: Annotated[int, Option(help="Of the microphone or the raw PCM (mono, 16-bit LE).")] = RATE,
     n: options.Count = 5,
     group: options.Group = None,
@@ -46,12 +46,12 @@ def listen(
     json: options.Json = False,
 ) -> None:
     """Listen as a head unit does: find each utterance, and show the driver's list."""
-    recognizer = options.open_recognizer(names, column, model)
+    recognizer = search.open()
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         file = stack.enter_context(open_audio(audio)) if audio and str(audio) != "-" else None
         rate = rate if file is None else file.samplerate
         stream = recognizer.stream(
-            rate, Endpointing(wait=0), n=n, group=group, group_penalty=group_penalty
+            rate, recognizer.endpointing(wait=0), n=n, group=group, group_penalty=group_penalty
         )
         if file is not None:
             chunks = iter(file.blocks(rate // CHUNKS_A_SECOND, dtype="float32"))

@@ -7,6 +7,7 @@ from typer import Option
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import TOWNS, NameList
+from pygrapheme.methods import Method
 from pygrapheme.model import as_model
 from pygrapheme.native import lib
 from pygrapheme.recognizer import Recognizer
@@ -28,7 +29,10 @@ Columns = Annotated[
     ),
 ]
 ModelName = Annotated[
-    str | None, Option("--model", metavar="MODEL", help="A model image. Default: German.")
+    str | None,
+    Option(
+        "--model", metavar="MODEL", help="A model image, or a shipped one: de (the default), en."
+    ),
 ]
 Count = Annotated[int, Option("-n", min=1, max=lib.GR_MAX_RESULTS, help="How many names to give.")]
 Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
@@ -38,20 +42,24 @@ GroupPenalty = Annotated[
 ]
 
 
+def pairs(values: list[str] | None, usage: str) -> dict[str, str]:
+    """From repeated KEY=VALUE options."""
+    for value in values or ():
+        if "=" not in value:
+            raise GraphemeError(f"{usage}, not {value!r}")
+    return dict(value.split("=", 1) for value in values or ())
+
+
 def headings(columns: list[str] | None) -> dict[str, str]:
-    for column in columns or ():
-        if "=" not in column:
-            raise GraphemeError(f"--column takes ROLE=HEADING, such as name=Sender, not {column!r}")
-    return dict(column.split("=", 1) for column in columns or ())
+    return pairs(columns, "--column takes ROLE=HEADING, such as name=Sender")
 
 
 def open_recognizer(
     names: list[Path] | None,
     columns: list[str] | None,
     model_name: str | None,
-    max_tokens: int | None = None,
-    beam: int | None = None,
+    method: Method | None = None,
 ) -> Recognizer:
     model = as_model(model_name)
     lists = [NameList(path, model, headings(columns)) for path in names or [TOWNS]]
-    return Recognizer(lists, model, max_tokens=max_tokens, beam=beam)
+    return Recognizer(lists, model, method=method)

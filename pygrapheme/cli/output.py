@@ -20,28 +20,48 @@ def heading_of(title: str, recognition: Recognition) -> str:
     return f"{printable(title)}: {verdict}, confidence {recognition.confidence:.2f}"
 
 
-def numbered_list(title: str, recognition: Recognition) -> str:
-    heading = heading_of(title, recognition) + "\n"
-    labels = [label_of(result) for result in recognition.results]
+def _rows(results: list[Result]) -> list[str]:
+    labels = [label_of(result) for result in results]
     width = max(map(len, labels), default=0)
-    return heading + "\n".join(
+    return [
         f"{number:3}. {label:{width}}  {result.probability:6.1%}  id {printable(result.id)}"
-        for number, (label, result) in enumerate(zip(labels, recognition.results, strict=True), 1)
-    )
+        for number, (label, result) in enumerate(zip(labels, results, strict=True), 1)
+    ]
 
 
-def json_line(first: dict[str, object], recognition: Recognition, several_lists: bool) -> str:
+def numbered_list(title: str, recognition: Recognition) -> str:
+    lines = [heading_of(title, recognition)]
+    if recognition.intent is not None:
+        lines.append(printable(f"  {recognition.intent}: {recognition.text}"))
+        for name, slot in recognition.slots.items():
+            lines += [heading_of(f"  <{name}>", slot), *_rows(slot.results)]
+    else:
+        lines += _rows(recognition.results)
+    if not recognition.accepted and recognition.heard:
+        lines.append(f"     heard: {printable(recognition.heard)}")
+    return "\n".join(lines)
+
+
+def _judged(recognition: Recognition, several_lists: bool) -> dict[str, object]:
     results = [
         {"name": result.name, "id": result.id, "probability": round(result.probability, 4)}
         | ({"group": result.group} if result.group else {})
         | ({"list": result.list_index} if several_lists else {})
         for result in recognition.results
     ]
-    verdict = {
+    return {
+        "results": results,
         "accepted": recognition.accepted,
         "confidence": round(recognition.confidence, 4),
         "advice": recognition.advice,
     }
-    return json.dumps(
-        first | {"results": results} | verdict | {"heard": recognition.heard}, ensure_ascii=False
-    )
+
+
+def json_line(first: dict[str, object], recognition: Recognition, several_lists: bool) -> str:
+    fields = first | _judged(recognition, several_lists) | {"heard": recognition.heard}
+    if recognition.text is not None:
+        fields["text"] = recognition.text
+    if recognition.intent is not None:
+        slots = {name: _judged(slot, False) for name, slot in recognition.slots.items()}
+        fields |= {"intent": recognition.intent, "tags": recognition.tags, "slots": slots}
+    return json.dumps(fields, ensure_ascii=False)

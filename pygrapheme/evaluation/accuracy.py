@@ -14,7 +14,6 @@ from pygrapheme.parallel import in_parallel
 from pygrapheme.progress import tracked
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.results import Recognition
-from pygrapheme.stream import Endpointing
 
 TOPS = (1, 5, 10)
 
@@ -79,7 +78,8 @@ def run_trials(
             pcm = condition.apply(records[index].audio(), index)
         except GraphemeError as error:
             return Trial(records[index], Recognition([]), error)
-        stream = recognizer.stream(condition.rate, Endpointing() if condition.endpointer else None)
+        endpointing = recognizer.endpointing() if condition.endpointer else None
+        stream = recognizer.stream(condition.rate, endpointing)
         stream.feed(pcm)
         return Trial(records[index], stream.finish())
 

@@ -1,13 +1,16 @@
 """The ways from audio to results. Each selects and reads one method of the C core."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.native import lib
 from pygrapheme.results import Recognition
 
 if TYPE_CHECKING:
     from pygrapheme.stream import Stream
+
+LONGEST_SECONDS = 30
 
 
 class Method:
@@ -20,6 +23,9 @@ class Method:
     """Whether a recogniser that is given no names takes the German towns."""
     max_tokens: int | None = None
     """The default size of the search, if it is not the core's."""
+    endpointing: Any = lib.gr_default_endpointing()
+    longest_seconds = LONGEST_SECONDS
+    """Of a recording with one utterance."""
 
     def select(self, stream: "Stream") -> None:
         """Calls the core's gr_use_ function, once the stream's lists and group are set."""

@@ -37,7 +37,9 @@ _CALIBRATION_BATCHES = 12
 def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
     """Going on from another run's checkpoint would give a model of the wrong data."""
     manifests = sorted(str(source.manifest.resolve()) for source in recipe.sources)
-    identity = fingerprint(manifests, speller.graphemes, recipe.units, recipe.base).encode()
+    identity = fingerprint(
+        manifests, speller.graphemes, recipe.units, recipe.start or recipe.base
+    ).encode()
     marker = work / "identity"
     try:
         work.mkdir(parents=True, exist_ok=True)
@@ -78,6 +80,8 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     if distributed.is_initialized() and not rank:
         distributed.barrier()
 
+    scored = {"Dev": dev, "Held-out speakers": corpus.held_out}
+    names = list(dict.fromkeys([*names, *(record.text for record in corpus.held_out)]))
     batches = Batches(corpus, recipe, rank)
     sample = list(batches.draw(0))
     patches = [batch.patches for batch in sample[:_CALIBRATION_BATCHES]]
@@ -93,15 +97,18 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         else:
             image = weights.image(recipe.language, patches, Scoring())
         write_atomically(work / "latest.model", image)
-        if dev:
-            accuracy = Accuracy.of(run_trials(Recognizer(names, Model(image)), dev, Condition()))
-            note(f"Dev: top-1 {accuracy.top1.percent}%, top-10 {accuracy.top10.percent}%")
+        for title, records in scored.items():
+            if records:
+                found = Accuracy.of(
+                    run_trials(Recognizer(names, Model(image)), records, Condition())
+                )
+                note(f"{title}: top-1 {found.top1.percent}%, top-10 {found.top10.percent}%")
         return image
 
     torch.manual_seed(recipe.seed)
     network = fit(network_of(base) if base else Network(units), batches, work, save)
     if not rank:
-        image = with_confidence(save(network), dev, names, batches.noises)
+        image = with_confidence(save(network), dev or corpus.held_out, names, batches.noises)
         write_atomically(output, image)
         note(f"{output}: {len(image):,} bytes")
     if distributed.is_initialized():
