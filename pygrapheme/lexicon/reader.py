@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +33,9 @@ _TITLE_LINES = 20
 _TITLE_CHARACTERS = 100_000
 
 
-def read_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
+def read_table(
+    path: Path, columns: Mapping[str, str] | None = None, keep_cells: bool = False
+) -> Table:
     """`columns` gives the heading of a role's column, where that is not a usual one."""
     text = read_text(path)
     if re.match(r"\s*BEGIN:VCARD", text, re.IGNORECASE):
@@ -43,8 +46,10 @@ def read_table(path: Path, columns: Mapping[str, str] | None = None) -> Table:
         raise GraphemeError(f"{min(unknown)!r} is not one of the roles {', '.join(HEADINGS)}")
     is_table = bool(columns or {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes[-2:]})
     headers = _headers(text, columns or {}, is_table)
-    if header := max(headers, key=lambda found: len(found.roles) + found.width, default=None):
-        return _with_header(text, str(path), header)
+    if header := max(
+        headers, key=lambda found: len(found.roles) + len(found.headings), default=None
+    ):
+        return _with_header(text, str(path), header, keep_cells)
     if columns:
         raise GraphemeError(f"{path}: no header row has {', '.join(columns.values())}")
     return _without_header(text, str(path), is_table)
@@ -73,15 +78,15 @@ def _rows(text: str, source: str, delimiter: str) -> list[tuple[int, list[str]]]
     return rows
 
 
-def _plain(heading: str) -> str:
+def plain_heading(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", heading).lower())
 
 
 def _roles(cells: list[str], columns: Mapping[str, str]) -> dict[str, int]:
-    headings = [_plain(cell) for cell in cells]
+    headings = [plain_heading(cell) for cell in cells]
     roles: dict[str, int] = {}
     for role in [*columns, *HEADINGS]:
-        for wanted in [_plain(columns[role])] if role in columns else HEADINGS[role].split():
+        for wanted in [plain_heading(columns[role])] if role in columns else HEADINGS[role].split():
             if wanted in headings and headings.index(wanted) not in roles.values():
                 roles.setdefault(role, headings.index(wanted))
     return roles
@@ -90,7 +95,7 @@ def _roles(cells: list[str], columns: Mapping[str, str]) -> dict[str, int]:
 class _Header(NamedTuple):
     delimiter: str
     line: int
-    width: int
+    headings: list[str]
     roles: dict[str, int]
 
 
@@ -103,27 +108,31 @@ def _headers(text: str, columns: Mapping[str, str], is_table: bool) -> Iterator[
             cells = next(_cells([content], delimiter))
             roles, filled = _roles(cells, columns), sum(bool(cell.strip()) for cell in cells)
             # Below a row like its own, a word such as "Ort" is more likely a name than a heading.
-            stands_out = filled > above or len(roles) > 1 or "name" in map(_plain, cells)
+            stands_out = filled > above or len(roles) > 1 or "name" in map(plain_heading, cells)
             may_be_table = is_table or (filled > 1 and (delimiter == "\t" or line == 1))
             if {"name", *columns} <= set(roles) and stands_out and may_be_table:
-                yield _Header(delimiter, line, len(cells), roles)
+                yield _Header(delimiter, line, cells, roles)
             above = filled
 
 
-def _with_header(text: str, source: str, header: _Header) -> Table:
+def _with_header(text: str, source: str, header: _Header, keep_cells: bool) -> Table:
+    width = len(header.headings)
     rows = [row for row in _rows(text, source, header.delimiter) if row[0] > header.line]
     for line, cells in rows:
-        if len(cells) > header.width and "".join(cells[header.width :]).strip():
+        if len(cells) > width and "".join(cells[width:]).strip():
             raise GraphemeError(
                 f"{source}:{line}: more cells than the header has; put a name with"
                 f" {header.delimiter!r} in quotation marks"
             )
-    if rows and "weight" in header.roles and _plain(rows[-1][1][0]) in _TOTALS:
+    if rows and "weight" in header.roles and plain_heading(rows[-1][1][0]) in _TOTALS:
         rows.pop()
-    found = {
-        role: [cells[index].strip() if index < len(cells) else "" for _, cells in rows]
-        for role, index in header.roles.items()
-    }
+
+    @cache
+    def column(index: int) -> list[str]:
+        return [cells[index].strip() if index < len(cells) else "" for _, cells in rows]
+
+    found = {role: column(index) for role, index in header.roles.items()}
+    headings = [heading.strip() for heading in header.headings if keep_cells]
     texts, ids = found["name"], found.get("id", [])
     if "first" in found:
         texts = [" ".join(parts).strip() for parts in zip(found["first"], texts, strict=True)]
@@ -136,6 +145,7 @@ def _with_header(text: str, source: str, header: _Header) -> Table:
         weights=parse_weights(found.get("weight", ()), header.delimiter, table.place_of),
         groups=found.get("group", ()),
         spoken=found.get("spoken", ()),
+        cells={heading: column(headings.index(heading)) for heading in headings},
     )
 
 

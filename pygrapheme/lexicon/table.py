@@ -1,7 +1,7 @@
 """Names and what belongs to them, before they are compiled."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pygrapheme.errors import GraphemeError
 
@@ -30,6 +30,8 @@ class Table:
     weights: Sequence[float | None] = ()
     groups: Sequence[str] = ()
     spoken: Sequence[str] = ()
+    cells: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Every column of a file by its heading, if they were asked for."""
 
     def place_of(self, row: int) -> str:
         return f"{self.source}:{self.lines[row]}" if self.lines else f"{self.source}[{row}]"
