@@ -22,6 +22,8 @@ class Words(Method):
     """Any sequence of an n-gram's words. It comes back as `text`, and as the only result."""
 
     needs_names = False
+    endpointing = ffi.new("gr_endpointing *", [Method.endpointing.wait_ms, 1_000, 60_000])
+    longest_seconds = 600
 
     def __init__(
         self,
