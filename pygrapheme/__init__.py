@@ -1,5 +1,6 @@
 """Finds a spoken name in a large list, from its spelling alone."""
 
+from pygrapheme.dialog import Dialog, Directory, JointDecision, Prompt, Row
 from pygrapheme.errors import GraphemeError
 from pygrapheme.grammar.grammar import Grammar
 from pygrapheme.grammar.slots import Tie
@@ -21,9 +22,12 @@ from pygrapheme.stream import Endpointing, Stream
 
 __all__ = [
     "Anywhere",
+    "Dialog",
+    "Directory",
     "Endpointing",
     "Grammar",
     "GraphemeError",
+    "JointDecision",
     "Lattice",
     "LeftOutWarning",
     "Letters",
@@ -33,9 +37,11 @@ __all__ = [
     "Name",
     "NameList",
     "Phrases",
+    "Prompt",
     "Recognition",
     "Recognizer",
     "Result",
+    "Row",
     "Spelling",
     "Stream",
     "Tie",

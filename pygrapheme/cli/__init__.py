@@ -3,35 +3,36 @@
 import io
 import sys
 import warnings
+from importlib import import_module
 
 import typer
 
-from pygrapheme.cli.compile import compile_list
-from pygrapheme.cli.evaluate import evaluate
-from pygrapheme.cli.explain import explain
-from pygrapheme.cli.listen import listen
-from pygrapheme.cli.ngram import ngram
 from pygrapheme.cli.output import complain
-from pygrapheme.cli.recognize import recognize
-from pygrapheme.cli.spell import spell
-from pygrapheme.cli.train import train
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import LeftOutWarning
 
-app = typer.Typer(
-    help="Finds a spoken name in a large list, from its spelling alone.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(recognize)
-app.command()(listen)
-app.command()(spell)
-app.command()(ngram)
-app.command("compile")(compile_list)
-app.command()(explain)
-app.command()(evaluate)
-app.command()(train)
+COMMANDS = [
+    "recognize",
+    "listen",
+    "spell",
+    "dialog",
+    "compile",
+    "ngram",
+    "explain",
+    "evaluate",
+    "train",
+]
+"""Each is a function of this name, in a module of this name."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """With only the command that is asked for, since typer takes time over each."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Finds a spoken name in a large list, from its spelling alone.")(lambda: None)
+    for command in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        name = command.replace("-", "_")
+        app.command(command)(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
 
 
 def main() -> None:
@@ -40,7 +41,7 @@ def main() -> None:
     warnings.simplefilter("always", LeftOutWarning)
     warnings.showwarning = lambda message, *_, **__: complain(message)
     try:
-        app()
+        _app(sys.argv[1:])()
     except GraphemeError as error:
         complain(error)
         sys.exit(1)

@@ -17,7 +17,7 @@ from pygrapheme.model import Model
 from pygrapheme.progress import note
 
 
-def compile_list(
+def compile(
     names: Annotated[
         Path, Argument(metavar="LIST", help="A list, a JSGF grammar, or a .model file.")
     ],
