@@ -13,6 +13,8 @@ from pygrapheme.lexicon.alphabet import END, SPACE
 _NOTHING, _GAP, _HYPHEN, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66, 67
 _MAX_STEPS, _MAX_FIRST_STEPS, _OWED_COUNT = 4095, 62, 128
 _NAT, _STEP_NAT = 64, 4
+_TABLES = "names", "words", "stand_ins"
+_WORDS = "double", "as_in", "with", "without", "hyphen", "gap", "unwritten"
 
 Labels = Callable[[str], bytes]
 Path = tuple[tuple[int, int], ...]
@@ -44,7 +46,9 @@ def spelling_sections(
 
 
 def _readings(table: dict[str, Any], key: str) -> list[str]:
-    return [reading for reading in table.get(key, "").split("|") if reading]
+    if not isinstance(text := table.get(key, ""), str):
+        raise ValueError(f"{key} must be text, with | between its readings")
+    return [reading for reading in text.split("|") if reading.strip()]
 
 
 def _letter_set(meanings: Iterator[int]) -> int:
@@ -124,7 +128,9 @@ class _Phrasebook:
                     yield f"{name} {link} {word}", cost + self.costs.word
 
     def phrases(self) -> dict[Path, float]:
-        for key in ("names", "words", "stand_ins"):
+        if unknown := set(self.table) - {*_TABLES, *_WORDS}:
+            raise ValueError(f"spelling has no key {min(unknown)!r}")
+        for key in _TABLES:
             if unknown := set(self.table.get(key, {})) - set(self.graphemes):
                 raise ValueError(f"spelling.{key} has {min(unknown)!r}, which is not a grapheme")
         found = [
