@@ -26,7 +26,7 @@ cortex-m55.board := boards/bare_metal.c boards/cortex-m/board.c -Tboards/cortex-
 aarch64.flags := --target=aarch64-linux-gnu
 aarch64.board := boards/no_clock.c boards/linux-user/board.c
 hexagon.flags := --target=hexagon-unknown-linux-musl -mv67 -mhvx -G0 -fuse-ld=lld
-hexagon.board := boards/no_clock.c boards/linux-user/board.c boards/linux-user/hexagon_division.c
+hexagon.board := boards/no_clock.c boards/linux-user/board.c boards/linux-user/hexagon_helpers.c
 rv32im.flags := --target=riscv32-unknown-elf -march=rv32im -mabi=ilp32
 rv32im.board := boards/bare_metal.c boards/no_clock.c boards/riscv-virt/board.c \
 	-Tboards/riscv-virt/virt.ld
@@ -62,7 +62,7 @@ $(OUT)/$(1)/%.image.o: $(OUT)/%.c
 # else, so it uses no floats, heap or stdio; and it may have no writable data.
 $(OUT)/$(1)/core.o: $(CORE:../csrc/%.c=$(OUT)/$(1)/%.o)
 	@$(LINKER) -r --unique $$^ -o $$@
-	@! nm $$@ | grep -E ' [UbBdDcCsSgG] ' | grep -vE ' (memcpy|memset|__hexagon_u?(div|mod)si3|\$$$$.*)$$$$'
+	@! nm $$@ | grep -E ' [UbBdDcCsSgG] ' | grep -vE ' (memcpy|memset|__hexagon_memcpy.*|__hexagon_u?(div|mod)si3|\$$$$.*)$$$$'
 
 $(OUT)/$(1)/%.elf: programs/%.c $(addprefix $(OUT)/$(1)/,core.o model.image.o towns.image.o) \
 		$(SHARED) $(wildcard *.h boards/*.* boards/*/*.*)

@@ -12,6 +12,7 @@ from pygrapheme.methods.anywhere import Anywhere
 from pygrapheme.methods.lattice import Lattice
 from pygrapheme.methods.letters import Letters
 from pygrapheme.methods.phrases import Phrases
+from pygrapheme.methods.reading import Reading
 from pygrapheme.methods.spelling import Spelling
 from pygrapheme.methods.typewriter import Typewriter
 from pygrapheme.methods.words import Words
@@ -38,6 +39,7 @@ __all__ = [
     "NameList",
     "Phrases",
     "Prompt",
+    "Reading",
     "Recognition",
     "Recognizer",
     "Result",

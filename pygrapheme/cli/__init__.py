@@ -15,6 +15,7 @@ COMMANDS = [
     "recognize",
     "listen",
     "spell",
+    "check-reading",
     "dialog",
     "compile",
     "ngram",

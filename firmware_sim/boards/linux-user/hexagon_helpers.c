@@ -25,3 +25,11 @@ int32_t __hexagon_divsi3(int32_t dividend, int32_t divisor) {
     const uint32_t quotient = __hexagon_udivsi3(size_of(dividend), size_of(divisor));
     return (int32_t)(((dividend < 0) != (divisor < 0)) ? (0U - quotient) : quotient);
 }
+
+void *memcpy(void *to, const void *from, __SIZE_TYPE__ bytes);
+
+/* What the compiler calls to copy a large struct. */
+void *__hexagon_memcpy_likely_aligned_min32bytes_mult8bytes(void *to, const void *from,
+                                                            __SIZE_TYPE__ bytes) {
+    return memcpy(to, from, bytes);
+}
