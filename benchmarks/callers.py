@@ -71,10 +71,11 @@ class Caller:
         is_right = bool(prompt.chosen and self.wants(prompt.chosen))
         return Outcome(is_right, bool(prompt.chosen) and not is_right, questions, answers)
 
-    def interrupt(self, dialog: Dialog, item: int, word: str, echo_db: float) -> Prompt:
+    def interrupt(self, dialog: Dialog, item: int, word: str, echo_db: float) -> Prompt | None:
         """The rows on offer are read out without a pause, and are left in the signal at `echo_db`.
 
-        The caller says `word` from 0.2 s before the end of `item` to 0.3 s after it.
+        The caller says `word` from 0.2 s before the end of `item` to 0.3 s after it. Returns None
+        if something else stops the playback before that.
         """
         rows = enumerate(dialog.prompt.rows, 1)
         texts = [dialog.wording.text("item", number=number, row=row) for number, row in rows]
@@ -88,11 +89,12 @@ class Caller:
         echo = np.pad(np.concatenate(parts), (0, len(signal) - starts[-1]))
         for start in range(0, len(signal), _BLOCK):
             if dialog.interrupted:
+                if start < at:
+                    return None
                 echo[start + _STOPPING_BLOCKS * _BLOCK :] = 0
             elif start < starts[-1]:
-                if (reading := int(np.searchsorted(starts, start, "right")) - 1) >= 0 and (
-                    start - starts[reading] < _BLOCK
-                ):
+                reading = int(np.searchsorted(starts, start, "right")) - 1
+                if start - starts[reading] < _BLOCK:
                     dialog.playing(reading)
             else:
                 dialog.played()

@@ -7,20 +7,20 @@ Other arguments name the parts to run: joint, destinations, directory, interrupt
 import random
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 import numpy as np
 import parselmouth
-from models.recipes.de.voices import Espeak, Pico
 
 from benchmarks.callers import NUMBERS, Caller
 from benchmarks.spliced import Voice, letters_of, splice, synthetic_voice, voices
 from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from firmware_sim.scenarios.directory import ROWS, invented_people
+from models.recipes.voices import Espeak, Pico
 from pygrapheme.audio import RATE, Pcm, read_audio, to_pcm
 from pygrapheme.dialog import Dialog, Directory, JointDecision, Row
 from pygrapheme.evaluation.accuracy import Share, plain
@@ -92,7 +92,7 @@ class Material:
 
 @cache
 def _synthesisers() -> tuple[Pico, Espeak]:
-    return Pico(), Espeak()
+    return Pico("de"), Espeak("de")
 
 
 def synthesised(seed: int, text: str) -> Pcm:
@@ -190,7 +190,7 @@ def interruptions(given: Material) -> None:
     texts = [text for text in given.task.texts[:150] for _ in NUMBERS]
     dialog = Dialog({"name": [*texts, *sorted(set(given.task.names) - set(texts))]})
     for echo_db, noise in ((-30, None), (-20, None), (-20, given.noise), (-15, given.noise)):
-        right, wrong = [], 0
+        ends: Counter[str] = Counter()
         for number, driver in zip(range(150), given.drivers(SNR), strict=False):
             driver, item = replace(driver, noise=noise), number % 3
             dialog.start()
@@ -198,12 +198,13 @@ def interruptions(given: Material) -> None:
                 last = driver.interrupt(
                     dialog, item, NUMBERS[item] if number % 2 else "ja", echo_db
                 )
-                right.append(last.kind == "done" and last.current == item)
-                wrong += last.kind == "done" and last.current != item
+                if last and last.chosen:
+                    ends["right" if last.current == item else "wrong"] += 1
+                else:
+                    ends["asked again" if last else "stopped early"] += 1
         where = "in quiet" if noise is None else f"at {SNR} dB"
-        print(
-            f"{len(right)} interruptions {where}, echo {echo_db} dB: {share(right)}, {wrong} wrong"
-        )
+        counts = ", ".join(f"{count} {end}" for end, count in ends.most_common())
+        print(f"{ends.total()} interruptions {where}, playback at {echo_db} dB: {counts}")
 
 
 PARTS: list[Callable[[Material], None]] = [joint, destinations, directory, interruptions]

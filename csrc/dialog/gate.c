@@ -2,12 +2,14 @@
 
 #define DECIBEL_Q8 85
 #define BELOW_DRIVER_Q8 (10 * DECIBEL_Q8)
+#define LOUD_BLOCKS 3U /* in a row: a vowel, and no click */
 
 void gr_gate_restart(gr_gate *gate) {
     gate->filled = 0U;
     gate->sum = 0;
     gate->squares = 0U;
     gate->loudest_q8 = 0;
+    gate->loud_blocks = 0U;
     gate->held_count = 0U;
     gate->held_end = 0U;
 }
@@ -29,7 +31,9 @@ bool gr_gate_measure(gr_gate *gate, const int16_t *pcm, size_t count) {
     gate->filled = 0U;
     gate->sum = 0;
     gate->squares = 0U;
-    return (gate->driver_q8 > 0) && (level_q8 > (gate->driver_q8 - BELOW_DRIVER_Q8));
+    const bool is_loud = (gate->driver_q8 > 0) && (level_q8 > (gate->driver_q8 - BELOW_DRIVER_Q8));
+    gate->loud_blocks = is_loud ? (gate->loud_blocks + 1U) : 0U;
+    return gate->loud_blocks >= LOUD_BLOCKS;
 }
 
 void gr_gate_hold(gr_gate *gate, const int16_t *pcm, size_t count) {

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t filled;
     int32_t sum;
     uint64_t squares;
-    uint32_t blocks;    /* so far; wraps round */
+    uint32_t blocks; /* so far; wraps round */
+    uint32_t loud_blocks;
     int32_t loudest_q8; /* since gr_gate_restart */
     int32_t driver_q8;  /* 0 until an answer is known */
     int16_t *held;      /* a ring of the last samples, so that a word keeps its quiet start */
@@ -30,7 +31,7 @@ static inline uint32_t gr_gate_wanted(const gr_gate *gate) {
     return gate->block_size - gate->filled;
 }
 
-/* Returns whether the samples end a block that is about as loud as the driver. */
+/* Returns whether the samples end a stretch that is about as loud as the driver. */
 bool gr_gate_measure(gr_gate *gate, const int16_t *pcm, size_t count);
 void gr_gate_hold(gr_gate *gate, const int16_t *pcm, size_t count);
 
