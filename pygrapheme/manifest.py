@@ -2,10 +2,13 @@
 
 import csv
 import io
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pygrapheme.audio import Pcm, read_audio
+from pygrapheme.disk_dict import DiskDict
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
 from pygrapheme.progress import note
@@ -35,8 +38,24 @@ class Record:
 
 def read_manifest(path: Path) -> list[Record]:
     """Reads a TSV of ours or of Common Voice, or a folder of Common Voice, Kaldi or MLS."""
+    return list(records_of(path))
+
+
+def records_of(path: Path) -> Iterator[Record]:
+    """The same, one at a time."""
+    file, reader = _layout(path)
+    return reader(file)
+
+
+def count_records(path: Path) -> int:
+    """Roughly, for a progress bar."""
+    return sum(1 for _ in _lines(_layout(path)[0]))
+
+
+def _layout(path: Path) -> tuple[Path, Callable[[Path], Iterator[Record]]]:
+    """The file that has a line for each record, and its reader."""
     if not path.is_dir():
-        return _table(path)
+        return path, _table
     readers = {
         "wav.scp": _kaldi,
         "transcripts.txt": _multilingual_librispeech,
@@ -45,69 +64,78 @@ def read_manifest(path: Path) -> list[Record]:
     }
     for name, reader in readers.items():
         if (path / name).is_file():
-            return reader(path / name)
+            return path / ("text" if reader is _kaldi else name), reader
     raise GraphemeError(f"{path}: the folder has none of {', '.join(readers)}")
 
 
-def _table(path: Path) -> list[Record]:
-    lines = io.StringIO(read_text(path), newline=None)
-    rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+def _lines(path: Path) -> Iterator[str]:
+    """Large corpora come in UTF-8, which is read in pieces. Any other text is read whole."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            if file.seekable() and not any("\0" in line for line in file):
+                file.seek(0)
+                yield from file
+                return
+    except (OSError, UnicodeError):
+        pass
+    yield from io.StringIO(read_text(path), newline=None)
+
+
+def _table(path: Path) -> Iterator[Record]:
+    rows = csv.DictReader(_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
     columns, folder = set(rows.fieldnames or ()), path.parent.resolve()
     if {"path", "sentence", "client_id"} <= columns:
-        return [Record(folder / "clips" / r["path"], r["sentence"], r["client_id"]) for r in rows]
-    has_spans = {"start_seconds", "end_seconds"} <= columns
+        yield from (
+            Record(folder / "clips" / r["path"], r["sentence"], r["client_id"]) for r in rows
+        )
+        return
     if not {"path", "text"} <= columns:
         raise GraphemeError(f"{path}: a manifest needs tab-separated columns 'path' and 'text'")
-    try:
-        return [
-            Record(
-                folder / row["path"],
-                row["text"].strip(),
-                row.get("speaker", ""),
-                folder / row["original"] if row.get("original") else None,
-                (float(row["start_seconds"]), float(row["end_seconds"]))
-                if has_spans and row["end_seconds"]
-                else None,
-            )
-            for row in rows
-            if row["path"].strip()
-        ]
-    except ValueError as error:
-        raise GraphemeError(f"{path}, line {rows.line_num}: {error}") from error
+    for row in rows:
+        try:
+            start, end = row.get("start_seconds"), row.get("end_seconds")
+            span = (float(start or 0), float(end)) if end else None
+            if span and not 0 <= span[0] < span[1] < math.inf:
+                raise ValueError(f"{start} to {end} is no span of time")
+        except ValueError as error:
+            note(f"Left out {path}, line {rows.line_num}: {error}")
+            continue
+        if row["path"].strip():
+            original = folder / row["original"] if row.get("original") else None
+            text, speaker = row["text"].strip(), row.get("speaker", "")
+            yield Record(folder / row["path"], text, speaker, original, span)
 
 
-def _keyed_lines(path: Path) -> dict[str, str]:
-    lines = (line.split(maxsplit=1) for line in read_text(path).splitlines())
-    return {parts[0]: "".join(parts[1:]).strip() for parts in lines if parts}
+def _keyed_lines(path: Path) -> Iterator[tuple[str, str]]:
+    lines = (line.split(maxsplit=1) for line in _lines(path))
+    return ((parts[0], "".join(parts[1:]).strip()) for parts in lines if parts)
 
 
-def _multilingual_librispeech(transcripts: Path) -> list[Record]:
+def _multilingual_librispeech(transcripts: Path) -> Iterator[Record]:
     audio = transcripts.parent.resolve() / "audio"
     suffix = ".opus" if next(audio.glob("*/*/*.opus"), None) else ".flac"
-    return [
-        Record(audio.joinpath(*key.split("_")[:2], key + suffix), text, key.split("_")[0])
-        for key, text in _keyed_lines(transcripts).items()
-    ]
+    for key, text in _keyed_lines(transcripts):
+        yield Record(audio.joinpath(*key.split("_")[:2], key + suffix), text, key.split("_")[0])
 
 
-def _kaldi(scp: Path) -> list[Record]:
+def _kaldi(texts: Path) -> Iterator[Record]:
     """As in Kaldi, paths are relative to the working folder. Commands in wav.scp are not run."""
-    files, texts = _keyed_lines(scp), _keyed_lines(scp.with_name("text"))
-    speakers, segments = (
-        _keyed_lines(path) if path.exists() else {}
-        for path in (scp.with_name("utt2spk"), scp.with_name("segments"))
+    folder = texts.parent
+    files, speakers, segments = (
+        DiskDict(_keyed_lines(folder / name) if (folder / name).exists() else ())
+        for name in ("wav.scp", "utt2spk", "segments")
     )
-    records = []
-    for key, text in texts.items():
+    has_segments = (folder / "segments").exists()
+    for key, text in _keyed_lines(texts):
         try:
-            recording, *times = segments[key].split() if segments else [key]
-            span = (float(times[0]), float(times[1])) if segments else None
-            file = files[recording]
+            recording, *times = segments.get(key, "").split() if has_segments else [key]
+            span = (float(times[0]), float(times[1])) if has_segments else None
+            file = files.get(recording)
         except (LookupError, ValueError):
-            note(f"Left out {scp.parent}: {key} has no sound entry in segments or wav.scp")
-            continue
-        if file.endswith("|"):
-            note(f"Left out {scp.parent}: {key} comes from a command; give its file instead")
+            file = None
+        if not file:
+            note(f"Left out {folder}: {key} has no sound entry in segments or wav.scp")
+        elif file.endswith("|"):
+            note(f"Left out {folder}: {key} comes from a command; give its file instead")
         else:
-            records.append(Record(Path(file).resolve(), text, speakers.get(key, ""), span=span))
-    return records
+            yield Record(Path(file).resolve(), text, speakers.get(key, ""), span=span)

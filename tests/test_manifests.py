@@ -50,3 +50,12 @@ def test_kaldi_with_segments_and_bad_records(tmp_path, capsys):
 def test_another_folder_is_an_error(tmp_path):
     with pytest.raises(GraphemeError, match=r"none of wav\.scp"):
         read_manifest(tmp_path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_spans_in_any_encoding(tmp_path, capsys, encoding):
+    rows = ["path\ttext\tstart_seconds\tend_seconds", "a\tKöln\t0.5\t1", "a\tUlm", "a\tAue\t2\tnan"]
+    (tmp_path / "a.tsv").write_bytes("\r\n".join(rows).encode(encoding))
+    found = [(record.text, record.span) for record in read_manifest(tmp_path / "a.tsv")]
+    assert found == [("Köln", (0.5, 1)), ("Ulm", None)]
+    assert "line 4" in capsys.readouterr().err

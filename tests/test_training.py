@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +14,18 @@ from pygrapheme import GraphemeError, Model, Recognizer
 from pygrapheme.image import sections_of
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.training.alignment import STATES, Gaussians, align, state_chain
+from pygrapheme.training.batches import Batches
+from pygrapheme.training.network import Network
 from pygrapheme.training.preparation import prepare
 from pygrapheme.training.recipe import Recipe, Source, read_recipe
+from pygrapheme.training.restore import tying_of
 from pygrapheme.training.run import run
-from pygrapheme.training.tying import ContextStatistics, tie
+from pygrapheme.training.store import ArrayStore
+from pygrapheme.training.tying import ContextStatistics, Tying, tie
+from pygrapheme.training.weights import Weights, start_from
 from tests.conftest import ROOT, cli, names_of
 
+WEIGHTS = ROOT / "models" / "recipes" / "de" / "weights.npz"
 TEXTS = [text for text in towns().texts[:30] if text.isalpha()][:20]
 
 
@@ -28,7 +35,7 @@ def manifest(tmp_path_factory):
     rows = ["path\ttext\tspeaker", "missing.wav\tUlm\tpico", "0.wav\t???\tpico"]
     for number, text in enumerate(TEXTS):
         soundfile.write(folder / f"{number}.wav", np.pad(speak(text), 4800), 16_000)
-        rows.append(f"{number}.wav\t{text}\tpico")
+        rows.append(f"{number}.wav\t{text}\tpico{number % 4}")
     (folder / "train.tsv").write_text("\n".join(rows))
     return folder / "train.tsv"
 
@@ -103,8 +110,69 @@ def test_adapting_changes_the_network_alone_and_forgets_nothing(manifest, model,
     assert names_of(found)[0] == "Wolfenbüttel"
 
 
+def test_held_out_speakers_give_a_dev_set_and_are_not_drawn(manifest, model, tmp_path):
+    recipe = Recipe((Source(manifest, skip_speakers=("*3",)),), start=WEIGHTS, keep_units=True)
+    corpus = prepare(recipe, Speller(model.image), tmp_path)
+    assert np.array_equal(corpus.tying.units, tying_of(model).units)
+    assert {clip.record.speaker for clip in corpus.clips} == {"pico0", "pico1", "pico2"}
+    assert {record.speaker for record in corpus.held_out} == {"pico3"}
+    recognizer = Recognizer(TEXTS)
+    for record in corpus.held_out:
+        assert len(record.audio()) < len(soundfile.read(record.path)[0]) - 4800
+        assert names_of(recognizer.recognize(record.audio(), 16_000))[0].lower() == record.text
+
+
+def test_starting_from_other_units_keeps_all_but_the_output_layer(tmp_path):
+    earlier, network = Weights.load(WEIGHTS), Network(5)
+    start_from(network, WEIGHTS, Tying(np.zeros((2, 2, 2), np.int64)))
+    assert torch.equal(network.entry.weight, earlier.network.entry.weight)
+    assert network.units.out_features == 5
+    (tmp_path / "a.npz").write_text("words")
+    with pytest.raises(GraphemeError, match="not the weights"):
+        start_from(network, tmp_path / "a.npz", earlier.tying)
+
+
+def peak_bytes(action):
+    tracemalloc.start()
+    try:
+        action()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_memory_does_not_grow_with_the_clips(manifest, model, tmp_path):
+    speller, repeated = Speller(model.image), manifest.with_name("repeated.tsv")
+    recipe = Recipe((Source(repeated),), steps=1, start=WEIGHTS, keep_units=True)
+
+    def measured(times):
+        rows = "".join(f"{number}.wav\t{text}\n" for number, text in enumerate(TEXTS))
+        repeated.write_text("path\ttext\n" + rows * times)
+        return peak_bytes(lambda: prepare(recipe, speller, tmp_path))
+
+    measured(1)
+    # As a list, each clip would take 700 bytes.
+    assert measured(100) - measured(30) < 70 * len(TEXTS) * 50
+
+
+def test_memory_does_not_grow_with_a_store(tmp_path):
+    rows = "".join(f'\n["clip {n}", {n}, {n + 1}]' for n in range(10_000))
+    (tmp_path / "a.jsonl").write_text(rows + '\n["cut short", 1')
+    assert peak_bytes(lambda: ArrayStore(tmp_path / "a", np.int16)) < 100_000
+    store = ArrayStore(tmp_path / "a", np.int16)
+    assert store.find("clip 77")[1:] == (77, 78)
+    assert store.find("cut short") is None
+
+
+def test_sources_are_drawn_by_their_shares(manifest, model, tmp_path):
+    recipe = Recipe((Source(manifest, 1), Source(manifest, 3, synthetic=True)), steps=1)
+    batches = Batches(prepare(recipe, Speller(model.image), tmp_path, tying_of(model)), recipe)
+    assert batches.cumulative[len(TEXTS) - 1] / batches.cumulative[-1] == pytest.approx(0.25)
+
+
 def test_recipes(tmp_path):
-    assert read_recipe(ROOT / "models" / "recipes" / "de" / "recipe.toml").sources
+    for language in ("de", "en"):
+        assert read_recipe(ROOT / "models" / "recipes" / language / "recipe.toml").start.exists()
     (tmp_path / "a.toml").write_text("stepps = 3")
     with pytest.raises(GraphemeError, match="stepps"):
         read_recipe(tmp_path / "a.toml")

@@ -13,7 +13,7 @@ from python_speech_features import delta, mfcc
 
 from pygrapheme.audio import RATE
 from pygrapheme.progress import tracked
-from pygrapheme.training.corpus import Clip
+from pygrapheme.training.clips import Clip
 
 STATES = 3
 SILENCE = 0

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections import Counter
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from pygrapheme.audio import RATE, Samples, speech_power, to_pcm, window_powers
 from pygrapheme.image import MODEL_MAGIC, pack
-from pygrapheme.training.corpus import Clip
+from pygrapheme.training.clips import Clip, array_on_disk
 from pygrapheme.training.frontend import (
     BANDS,
     HOP,
@@ -36,13 +37,14 @@ from pygrapheme.training.noise import (
     read_folder,
 )
 from pygrapheme.training.preparation import Corpus
-from pygrapheme.training.recipe import Recipe
+from pygrapheme.training.recipe import Recipe, Source
 from pygrapheme.training.teacher import TEACHER_HOP
 
 BATCHES_PER_DRAW = 25
 _BANK_SIZE = 600
 _MOST_WORKERS = 32
 _FFT_ROWS = 16
+_SPEAKER_SLOTS = 2**20
 _CHANNEL_DELAY = 128
 _NOISE_ONLY_SHARE = 0.02
 _QUIET_SHARE = 0.35
@@ -99,30 +101,40 @@ class Batches:
 
     def __init__(self, corpus: Corpus, recipe: Recipe, rank: int = 0) -> None:
         self.corpus, self.recipe, self.rank = corpus, recipe, rank
-        self.clips = [clip for clip in corpus.clips if clip.words or clip.teacher is not None]
+        self.clips = corpus.clips.where(lambda clip: clip.words or clip.teacher)
         rng = np.random.default_rng([recipe.seed, rank])
         size = min(_BANK_SIZE, 10 + recipe.steps // 4)
-        talkers = [self.clips[index].pcm for index in rng.integers(len(self.clips), size=size)]
+        talkers = [clip.pcm for clip in self.clips.sample(size)]
         self.noises = noise_bank(rng, read_folder(recipe.noise), talkers, size)
         self.channels = channel_bank(rng, read_folder(recipe.impulses), 2 * size)
         self.frontends = [_random_frontend(rng) for _ in range(2 * size)]
-        self.cumulative = np.cumsum(self._weights())
+        self.cumulative = array_on_disk(accumulate(self._weights()), np.float64, self.clips.folder)
 
-    def _weights(self) -> NDArray[np.float64]:
+    def _weights(self) -> Iterator[float]:
         """Sources get their shares. Within one, speakers with few clips are drawn more often."""
-        weights = np.zeros(len(self.clips))
-        for source in self.recipe.sources:
-            own = [index for index, clip in enumerate(self.clips) if clip.source is source]
-            clips = [self.clips[index] for index in own]
-            spoken = Counter(clip.record.speaker for clip in clips)
-            seconds = np.array([clip.seconds for clip in clips])
-            boost = np.array([max(spoken[clip.record.speaker], 10) ** -0.25 for clip in clips])
-            share = seconds.sum() / 3600 if source.share is None else source.share
-            weights[own] = share * boost / (boost @ np.minimum(seconds, 2.5) or 1)
-        return np.asarray(weights / weights.sum())
+        spoken = np.zeros(_SPEAKER_SLOTS, np.int32)
+
+        def slot(clip: Clip) -> int:
+            return zlib.crc32(ascii([clip.source.manifest, clip.record.speaker]).encode()) % len(
+                spoken
+            )
+
+        def boost(clip: Clip) -> float:
+            return float(max(spoken.item(slot(clip)), 10) ** -0.25)
+
+        for clip in self.clips:
+            spoken[slot(clip)] += 1
+        hours: dict[Source, float] = defaultdict(float)
+        drawn: dict[Source, float] = defaultdict(float)
+        for clip in self.clips:
+            hours[clip.source] += clip.seconds / 3600
+            drawn[clip.source] += boost(clip) * min(clip.seconds, 2.5)
+        for clip in self.clips:
+            share = hours[clip.source] if clip.source.share is None else clip.source.share
+            yield share * boost(clip) / drawn[clip.source]
 
     def _example(self, rng: Random) -> _Example:
-        clip = self.clips[np.searchsorted(self.cumulative, rng.random() * self.cumulative[-1])]
+        clip = self.clips[int(self.cumulative.searchsorted(rng.random() * self.cumulative[-1]))]
         start, end, words = 0, len(clip.pcm), clip.words
         if not words:
             size = min(int(rng.uniform(1.5, 3.5) * RATE), end)
@@ -208,9 +220,10 @@ class Batches:
                     speech[row] *= (at > spans[0, 0] - RATE // 16) & (
                         at < spans[-1, 1] + RATE // 10
                     )
-                if example.clip.teacher is not None:
+                if example.clip.teacher:
                     at = (example.start + times[inside] + TEACHER_HOP // 2) // TEACHER_HOP
-                    teacher[row, inside] = example.clip.teacher.take(at, axis=0, mode="clip")
+                    taught_here = example.clip.teacher.array.reshape(-1, TEACHER_SIZE)
+                    teacher[row, inside] = taught_here.take(at, axis=0, mode="clip")
                     taught[row] = inside
             self._add_noise(rng, audio, power)
             heard.append(audio)

@@ -2,52 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from fnmatch import fnmatch
-from functools import cache
-from itertools import chain
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pygrapheme.audio import RATE, Pcm
+from pygrapheme.audio import Pcm
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.alphabet import SPACE, Speller
-from pygrapheme.manifest import Record, read_manifest
+from pygrapheme.manifest import Record, count_records, records_of
 from pygrapheme.parallel import in_parallel
 from pygrapheme.progress import note, tracked
+from pygrapheme.training.clips import Clip, chunks
 from pygrapheme.training.recipe import Source
-from pygrapheme.training.store import ArrayStore
+from pygrapheme.training.store import ArrayStore, Stored
 
 LONGEST_SECONDS = 40
 _MOST_GRAPHEMES_A_SECOND = 28
 _CHUNK = 256
-
-
-@dataclass(slots=True)
-class Clip:
-    record: Record
-    source: Source
-    pcm: Pcm
-    words: list[bytes]
-    """The labels of each word; none for untranscribed speech."""
-    word_spans: NDArray[np.int64] | None = None
-    """The first and last sample of each word, once aligned."""
-    teacher: NDArray[np.float16] | None = None
-
-    @property
-    def seconds(self) -> float:
-        return len(self.pcm) / RATE
-
-    @property
-    def is_held_out(self) -> bool:
-        return any(fnmatch(self.record.speaker, pattern) for pattern in self.source.skip_speakers)
-
-    @property
-    def is_real_original(self) -> bool:
-        return not self.source.synthetic and self.record.original is None
+_REMEMBERED_WORDS = 20_000
 
 
 def fingerprint(*parts: object) -> str:
@@ -57,7 +31,7 @@ def fingerprint(*parts: object) -> str:
 def word_splitter(speller: Speller) -> Callable[[str], list[bytes]]:
     """Goes word by word, so that a full stop is not taken for an abbreviation's dot."""
 
-    @cache
+    @lru_cache(_REMEMBERED_WORDS)
     def said(word: str) -> list[bytes]:
         return [part for form in speller.forms(word)[:1] for part in form.split(bytes([SPACE]))]
 
@@ -76,36 +50,37 @@ def _problem_with(clip: Clip) -> str | None:
     return None
 
 
-def load_clips(source: Source, speller: Speller, cache_folder: Path) -> list[Clip]:
+def _decoded(record: Record) -> Pcm | GraphemeError:
+    try:
+        return record.audio()
+    except GraphemeError as error:
+        return error
+
+
+def _with_audio(source: Source, store: ArrayStore) -> Iterator[tuple[Record, Stored]]:
+    for records in chunks(records_of(source.manifest), _CHUNK):
+        keys = [f"{r.name} {r.path.stat().st_mtime_ns if r.path.exists() else 0}" for r in records]
+        known = {key: store.find(key) for key in keys}
+        new = {key: record for key, record in zip(keys, records, strict=True) if not known[key]}
+        for key, audio in zip(new, in_parallel(_decoded, [*new.values()]), strict=True):
+            if isinstance(audio, GraphemeError):
+                note(f"Left out {audio}")
+            else:
+                known[key] = store.add(key, audio)
+        yield from ((r, at) for r, key in zip(records, keys, strict=True) if (at := known[key]))
+
+
+def load_clips(source: Source, speller: Speller, cache_folder: Path) -> Iterator[Clip]:
     """The source's usable clips. Bad records are named and left out."""
     store = ArrayStore(cache_folder / f"audio-{fingerprint(source.manifest.resolve())}", np.int16)
-    words_of = word_splitter(speller)
-    records = read_manifest(source.manifest)
-
-    def decoded(record: Record) -> tuple[Record, str, Pcm | GraphemeError | None]:
-        key = f"{record.name} {record.path.stat().st_mtime_ns if record.path.exists() else 0}"
-        try:
-            return record, key, None if key in store else record.audio()
-        except GraphemeError as error:
-            return record, key, error
-
-    chunks = (records[start : start + _CHUNK] for start in range(0, len(records), _CHUNK))
-    results = chain.from_iterable(in_parallel(decoded, chunk) for chunk in chunks)
-    keys = {}
-    for record, key, audio in tracked(results, f"Reading {source.manifest.name}", len(records)):
-        if isinstance(audio, GraphemeError):
-            note(f"Left out {audio}")
-            continue
-        if audio is not None:
-            store.add(key, audio)
-        keys[record] = key
-    clips = []
-    for record, key in keys.items():
-        clip = Clip(record, source, store[key], words_of(record.text) if source.transcribed else [])
+    words_of, is_usable = word_splitter(speller), False
+    what, total = f"Reading {source.manifest.name}", count_records(source.manifest)
+    for record, audio in tracked(_with_audio(source, store), what, total):
+        clip = Clip(record, source, words_of(record.text) if source.transcribed else [], audio)
         if problem := _problem_with(clip):
             note(f"Left out {record.name}: {problem}")
         else:
-            clips.append(clip)
-    if all(clip.is_held_out for clip in clips):
+            is_usable = is_usable or not clip.is_held_out
+            yield clip
+    if not is_usable:
         raise GraphemeError(f"{source.manifest}: no usable recordings")
-    return clips

@@ -7,7 +7,7 @@ from pygrapheme.audio import RATE
 from pygrapheme.files import write_atomically
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.manifest import Record, read_manifest
-from pygrapheme.training.corpus import Clip
+from pygrapheme.training.clips import Clip
 
 _MOST_WORDS = 1500
 _LEAST_LETTERS = 5

@@ -1,13 +1,13 @@
 """Everything before the network: clips, their alignment, and the tied units."""
 
 import io
-import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from pygrapheme.disk_dict import DiskDict
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import write_atomically
 from pygrapheme.lexicon.alphabet import Speller
@@ -24,7 +24,8 @@ from pygrapheme.training.alignment import (
     state_chain,
     train_monographemes,
 )
-from pygrapheme.training.corpus import Clip, fingerprint, load_clips
+from pygrapheme.training.clips import Clip, Clips, chunks
+from pygrapheme.training.corpus import fingerprint, load_clips
 from pygrapheme.training.frontend import HOP
 from pygrapheme.training.held_out import cut_words
 from pygrapheme.training.recipe import Recipe
@@ -35,14 +36,13 @@ from pygrapheme.training.weights import Weights
 _FLAT_START_CLIPS = 2000
 _TYING_CLIPS = 12_000
 _CHUNK = 256
+_SORTED_CLIPS = 8 * _CHUNK
 
 
-@dataclass(frozen=True)
+@dataclass
 class Corpus:
-    clips: list[Clip]
+    clips: Clips
     tying: Tying
-    paths: dict[str, Indices]
-    """For each real recording, the position in its state chain at each 10 ms."""
     held_out: list[Record]
     """Single words of the speakers who are held out."""
 
@@ -53,20 +53,14 @@ def _save(path: Path, array: Features | Indices) -> None:
     write_atomically(path, data.getvalue())
 
 
-def _sample(clips: list[Clip], count: int) -> list[Clip]:
-    return random.Random(0).sample(clips, min(count, len(clips)))
-
-
 def _aligned(
-    models: Gaussians, clips: list[Clip], what: str
+    models: Gaussians, clips: Clips | list[Clip], what: str
 ) -> Iterator[tuple[Clip, Features, Indices]]:
-    clips = sorted(clips, key=lambda clip: clip.seconds)
-    starts = range(0, len(clips), _CHUNK)
-    for start in tracked(starts, what, len(starts)):
-        chunk = clips[start : start + _CHUNK]
-        features = [cepstra(clip) for clip in chunk]
-        paths = align(models, features, [state_chain(clip.words) for clip in chunk])
-        yield from zip(chunk, features, paths, strict=True)
+    for many in chunks(tracked(clips, what, len(clips)), _SORTED_CLIPS):
+        for chunk in chunks(sorted(many, key=lambda clip: clip.seconds), _CHUNK):
+            features = [cepstra(clip) for clip in chunk]
+            paths = align(models, features, [state_chain(clip.words) for clip in chunk])
+            yield from zip(chunk, features, paths, strict=True)
 
 
 def _tie_units(models: Gaussians, clips: list[Clip], graphemes: int, units: int) -> Tying:
@@ -93,46 +87,55 @@ def _earlier_units(recipe: Recipe, graphemes: int) -> Indices:
     return units
 
 
-def prepare(recipe: Recipe, speller: Speller, work: Path, tying: Tying | None = None) -> Corpus:
-    """Each stage is kept in `work`, and is not done again."""
-    clips = [clip for source in recipe.sources for clip in load_clips(source, speller, work)]
-    held_out = [c for c in clips if c.is_held_out and c.words and c.is_real_original]
-    clips = [clip for clip in clips if not clip.is_held_out]
-    labelled = [clip for clip in clips if clip.words and clip.record.original is None]
-    if not labelled:
-        raise GraphemeError("training needs recordings with texts")
-    real = [clip for clip in labelled if clip.is_real_original]
-    graphemes = len(speller.graphemes)
-    note(f"{len(clips):,} clips, {sum(clip.seconds for clip in clips) / 3600:.1f} hours")
-
-    if tying is not None:  # a few clips of one speaker would align too poorly to be cut
-        return Corpus(clips, tying, {}, [])
-    models_file, tying_file = work / "monographemes.npy", work / "tying.npy"
-    if not models_file.exists():
-        models = train_monographemes(_sample(real or labelled, _FLAT_START_CLIPS), graphemes)
-        _save(models_file, np.stack([models.means, models.variances]))
-    models = Gaussians(*np.load(models_file))
-    if recipe.keep_units and not tying_file.exists():
-        _save(tying_file, _earlier_units(recipe, graphemes))
-    if not tying_file.exists():
-        # Synthetic speech adds the contexts of names, which the real texts lack.
-        synthetic = [clip for clip in labelled if not clip.is_real_original]
-        chosen = _sample(real, _TYING_CLIPS) + _sample(synthetic, _TYING_CLIPS // 2)
-        _save(tying_file, _tie_units(models, chosen, graphemes, recipe.units).units)
-    tying = Tying(np.load(tying_file))
-
+def _with_alignments(clips: Clips, models: Gaussians, work: Path) -> Iterator[Clip]:
     def key(clip: Clip) -> str:
         return fingerprint(Path(clip.record.name), clip.words, len(clip.pcm))
 
     store = ArrayStore(work / "alignments", np.int32)
-    todo = [clip for clip in real + held_out if key(clip) not in store]
+    real = clips.where(lambda clip: clip.words and clip.is_real_original)
+    todo = real.where(lambda clip: not store.find(key(clip)))
     for clip, _, path in _aligned(models, todo, "Aligning"):
         store.add(key(clip), path)
-    paths = {clip.record.name: store[key(clip)] for clip in real}
+    keys = DiskDict((clip.record.name, key(clip)) for clip in real)
     for clip in clips:
-        known = paths.get(clip.record.original_name)
-        if known is not None and clip.words:
-            clip.word_spans = _word_spans(clip.words, known)
-    for clip in held_out:
-        clip.word_spans = _word_spans(clip.words, store[key(clip)])
-    return Corpus(clips, tying, paths, cut_words(held_out, speller, work / "held-out.tsv"))
+        if clip.words and (known := keys.get(clip.record.original_name)):
+            clip.alignment = store.find(known)
+            assert clip.alignment
+            clip.word_spans = _word_spans(clip.words, clip.alignment.array)
+        yield clip
+
+
+def prepare(recipe: Recipe, speller: Speller, work: Path, tying: Tying | None = None) -> Corpus:
+    """Each stage is kept in `work`, and is not done again."""
+    work.mkdir(parents=True, exist_ok=True)
+    loaded = Clips(
+        (c for source in recipe.sources for c in load_clips(source, speller, work)), work
+    )
+    if not any(c.words and not c.is_held_out and not c.record.original for c in loaded):
+        raise GraphemeError("training needs recordings with texts")
+    note(f"{len(loaded):,} clips, {loaded.seconds / 3600:.1f} hours")
+    if tying is not None:  # a few clips of one speaker would align too poorly to be cut
+        return Corpus(loaded.where(lambda clip: not clip.is_held_out), tying, [])
+
+    def sample(count: int, synthetic: bool) -> list[Clip]:
+        labelled = (c for c in loaded if c.words and not c.is_held_out and not c.record.original)
+        return Clips((c for c in labelled if c.source.synthetic == synthetic), work).sample(count)
+
+    graphemes = len(speller.graphemes)
+    models_file, tying_file = work / "monographemes.npy", work / "tying.npy"
+    if recipe.keep_units and not tying_file.exists():
+        _save(tying_file, _earlier_units(recipe, graphemes))
+    if not models_file.exists():
+        chosen = sample(_FLAT_START_CLIPS, False) or sample(_FLAT_START_CLIPS, True)
+        models = train_monographemes(chosen, graphemes)
+        _save(models_file, np.stack([models.means, models.variances]))
+    models = Gaussians(*np.load(models_file))
+    if not tying_file.exists():
+        # Synthetic speech adds the contexts of names, which the real texts lack.
+        chosen = sample(_TYING_CLIPS, False) + sample(_TYING_CLIPS // 2, True)
+        _save(tying_file, _tie_units(models, chosen, graphemes, recipe.units).units)
+
+    clips = Clips(_with_alignments(loaded, models, work), work)
+    held_out = (c for c in clips if c.is_held_out and c.alignment and c.is_real_original)
+    words = cut_words(held_out, speller, work / "held-out.tsv")
+    return Corpus(clips.where(lambda clip: not clip.is_held_out), Tying(np.load(tying_file)), words)

@@ -52,6 +52,11 @@ ADAPTATION: dict[str, Any] = {"steps": 300, "learning_rate": 1e-4}
 """Few and small steps, so that the model does not forget other voices."""
 
 
+def _patterns(source: Source) -> tuple[str, ...]:
+    patterns: str | tuple[str, ...] = source.skip_speakers
+    return (patterns,) if isinstance(patterns, str) else tuple(patterns)
+
+
 def read_recipe(path: Path) -> Recipe:
     """Reads a TOML recipe. Its paths are relative to it."""
     try:
@@ -60,7 +65,10 @@ def read_recipe(path: Path) -> Recipe:
         for key in ("start", "noise", "impulses", "dev", "dev_names"):
             if key in settings:
                 settings[key] = path.parent / settings[key]
-        placed = (replace(source, manifest=path.parent / source.manifest) for source in sources)
+        placed = (
+            replace(source, manifest=path.parent / source.manifest, skip_speakers=_patterns(source))
+            for source in sources
+        )
         return Recipe(tuple(placed), **settings)
     except (ValueError, TypeError) as error:
         raise GraphemeError(f"{path}: {error}") from error

@@ -2,10 +2,24 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from pygrapheme.disk_dict import DiskDict
+
+
+class Stored(NamedTuple):
+    """Where an array lies."""
+
+    store: "ArrayStore"
+    start: int
+    end: int
+
+    @property
+    def array(self) -> NDArray[Any]:
+        return self.store.between(self.start, self.end)
 
 
 class ArrayStore:
@@ -17,26 +31,25 @@ class ArrayStore:
         self._dtype = np.dtype(dtype)
         self._mapped: NDArray[Any] = np.empty(0, dtype)
         self._index.touch()
-        lines = self._index.read_text("ascii").splitlines()
-        self._spans = {
-            key: (start, end)
-            for key, start, end in (json.loads(line) for line in lines if line.endswith("]"))
-        }
+        with self._index.open(encoding="ascii") as index:
+            rows = (json.loads(line) for line in index if line.rstrip().endswith("]"))
+            self._spans = DiskDict((key, span) for key, *span in rows)
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._spans
+    def find(self, key: str) -> Stored | None:
+        span = self._spans.get(key)
+        return Stored(self, *span) if span else None
 
-    def add(self, key: str, array: NDArray[Any]) -> None:
+    def add(self, key: str, array: NDArray[Any]) -> Stored:
         with self._data.open("ab") as data:
             data.write(bytes(-data.tell() % self._dtype.itemsize))
             start = data.tell() // self._dtype.itemsize
             data.write(array.astype(self._dtype).tobytes())
-        self._spans[key] = (start, start + array.size)
+        span = self._spans[key] = (start, start + array.size)
         with self._index.open("a", encoding="ascii") as index:
-            index.write("\n" + json.dumps([key, *self._spans[key]]))
+            index.write("\n" + json.dumps([key, *span]))
+        return Stored(self, *span)
 
-    def __getitem__(self, key: str) -> NDArray[Any]:
-        start, end = self._spans[key]
+    def between(self, start: int, end: int) -> NDArray[Any]:
         if end > len(self._mapped):
             count = self._data.stat().st_size // self._dtype.itemsize
             self._mapped = np.asarray(np.memmap(self._data, self._dtype, "r", shape=count))

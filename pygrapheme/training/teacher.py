@@ -5,7 +5,7 @@ learns to predict them, which works for speech in any language and needs no text
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,11 @@ import torch
 from numpy.typing import NDArray
 
 from pygrapheme.audio import RATE
+from pygrapheme.disk_dict import DiskDict
 from pygrapheme.progress import tracked
 from pygrapheme.training.alignment import SILENCE, STATES, state_chain
-from pygrapheme.training.corpus import Clip, fingerprint
+from pygrapheme.training.clips import Clip, Clips, chunks
+from pygrapheme.training.corpus import fingerprint
 from pygrapheme.training.hardware import best_device, fast_dtype
 from pygrapheme.training.network import TEACHER_SIZE
 from pygrapheme.training.preparation import Corpus
@@ -26,6 +28,20 @@ TEACHER_HOP = 320
 _PASS_FRAMES = 600
 _MOST_FRAMES = 1500
 _ANALYSIS_CLIPS = 2000
+_SHUFFLED_CLIPS = 2000
+
+
+def _groups(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
+    """Short clips go through together, which is faster and closer to what Whisper knows."""
+    for many in chunks(clips, _SHUFFLED_CLIPS):
+        random.Random(0).shuffle(many)
+        group: list[Clip] = []
+        for clip in many:
+            if group and sum(len(c.pcm) for c in [*group, clip]) > _PASS_FRAMES * TEACHER_HOP:
+                yield group
+                group = []
+            group.append(clip)
+        yield group
 
 
 class _Encoder:
@@ -55,17 +71,8 @@ class _Encoder:
             hidden = layer(hidden, None)
         return torch.nn.functional.layer_norm(hidden[0].float(), hidden.shape[-1:]).cpu()
 
-    def features(self, clips: list[Clip], what: str) -> Iterator[tuple[Clip, torch.Tensor]]:
-        """Short clips go through together, which is faster and closer to what Whisper knows."""
-        groups: list[list[Clip]] = []
-        frames = _PASS_FRAMES
-        for clip in clips:
-            frames += len(clip.pcm) // TEACHER_HOP
-            if frames > _PASS_FRAMES:
-                groups.append([])
-                frames = len(clip.pcm) // TEACHER_HOP
-            groups[-1].append(clip)
-        for group in tracked(groups, what, len(groups)):
+    def features(self, clips: Clips | list[Clip], what: str) -> Iterator[tuple[Clip, torch.Tensor]]:
+        for group in _groups(tracked(clips, what, len(clips))):
             mels = [self._log_mel(clip) for clip in group]
             pieces = torch.cat(mels, dim=1).split(2 * _MOST_FRAMES, dim=1)
             hidden = torch.cat([self._encode(piece) for piece in pieces])
@@ -74,16 +81,16 @@ class _Encoder:
 
 def _discriminants(encoder: _Encoder, corpus: Corpus) -> NDArray[np.float32]:
     """The mean, then the projection, scaled to an average variance of one."""
-    aligned = [clip for clip in corpus.clips if clip.record.name in corpus.paths]
-    clips = random.Random(0).sample(aligned, min(len(aligned), _ANALYSIS_CLIPS))
+    clips = corpus.clips.where(lambda c: c.alignment and c.is_real_original).sample(_ANALYSIS_CLIPS)
     width, classes = encoder.encoder.config.d_model, STATES * len(corpus.tying.graphemes)
     counts, sums = torch.zeros(classes), torch.zeros(classes, width)
     products = torch.zeros(width, width, dtype=torch.float64)
     for clip, hidden in encoder.features(clips, "Teacher analysis"):
+        assert clip.alignment
         chain = state_chain(clip.words)
         units = np.repeat(corpus.tying.units_of(clip.words), STATES)
         chain[chain != SILENCE] = STATES * units + chain[chain != SILENCE] % STATES
-        owners = torch.from_numpy(chain[corpus.paths[clip.record.name][::2]][: len(hidden)])
+        owners = torch.from_numpy(chain[clip.alignment.array[::2]][: len(hidden)])
         kept = (owners != SILENCE) | (torch.arange(len(owners)) % 4 == 0)
         owners, hidden = owners[kept], hidden[: len(kept)][kept]
         counts += torch.bincount(owners, minlength=classes)
@@ -101,21 +108,24 @@ def _discriminants(encoder: _Encoder, corpus: Corpus) -> NDArray[np.float32]:
 def attach_teacher(corpus: Corpus, name: str, layer: int, work: Path) -> None:
     """Gives each real clip, and each altered copy of one, its targets."""
     store = ArrayStore(work / f"teacher-{fingerprint(name, layer)}", np.float16)
-    keys = {
-        clip.record.name: fingerprint(Path(clip.record.name), len(clip.pcm))
-        for clip in corpus.clips
-        if clip.is_real_original
-    }
-    todo = [c for c in corpus.clips if c.is_real_original and keys[c.record.name] not in store]
-    if todo:
+
+    def key(clip: Clip) -> str:
+        return fingerprint(Path(clip.record.name), len(clip.pcm))
+
+    real = corpus.clips.where(lambda clip: clip.is_real_original)
+    if todo := real.where(lambda clip: not store.find(key(clip))):
         encoder = _Encoder(name, layer)
         analysis = ArrayStore(work / f"analysis-{fingerprint(name, layer)}", np.float32)
-        if "projection" not in analysis:
-            analysis.add("projection", _discriminants(encoder, corpus))
-        table = analysis["projection"].reshape(-1, TEACHER_SIZE + 1)
-        random.Random(0).shuffle(todo)
+        projection = analysis.find("projection") or analysis.add(
+            "projection", _discriminants(encoder, corpus)
+        )
+        table = projection.array.reshape(-1, TEACHER_SIZE + 1)
         for clip, hidden in encoder.features(todo, "Teacher"):
-            store.add(keys[clip.record.name], (hidden.numpy() - table[:, 0]) @ table[:, 1:])
-    for clip in corpus.clips:
-        if key := keys.get(clip.record.original_name):
-            clip.teacher = store[key].reshape(-1, TEACHER_SIZE)
+            store.add(key(clip), (hidden.numpy() - table[:, 0]) @ table[:, 1:])
+    keys = DiskDict((clip.record.name, key(clip)) for clip in real)
+
+    def taught(clip: Clip) -> Clip:
+        clip.teacher = store.find(keys.get(clip.record.original_name, ""))
+        return clip
+
+    corpus.clips = Clips(map(taught, corpus.clips), work)
