@@ -40,7 +40,7 @@ def compile(
     column: options.Columns = None,
     model: options.ModelName = None,
 ) -> None:
-    """Compile a list or grammar to an image that is used in place, or write an image as C source."""
+    """Compile a list or grammar to an image, or write an image as C source."""
     if output is None and not show:
         stem = Path(str(names).removesuffix(".gz")).with_suffix("")
         suffix = GRAMMAR_SUFFIX if is_grammar(names) else "-groups.lex" if groups else ".lex"
