@@ -26,7 +26,7 @@ def _backed_off(model: Estimate, level: slice) -> Floats:
 def _left_over(model: Estimate, level: slice, probabilities: Floats) -> Floats:
     """For each n-gram, what all with its prefix leave of a probability of 1."""
     prefixes = model.prefixes[level] - model.prefixes[level.start]
-    return np.maximum(1 - np.bincount(prefixes, probabilities), _TINY)[prefixes]
+    return np.asarray(np.maximum(1 - np.bincount(prefixes, probabilities), _TINY)[prefixes])
 
 
 def _worths(model: Estimate) -> Floats:

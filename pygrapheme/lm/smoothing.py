@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +22,7 @@ class _Level:
     tokens: Indices
     suffixes: Indices
     counts: NDArray[np.int64]
-    weights: Floats
+    weights: NDArray[Any]
 
 
 def estimate(
