@@ -110,6 +110,7 @@ def test_names_that_sound_alike(said, name):
         ("es te punkt " + letter_by_letter("Ingbert"), "St. Ingbert"),
         (letter_by_letter("Sankt Ingbert"), "St. Ingbert"),
         (letter_by_letter("Hof a d Saale"), "Hof a.d. Saale"),
+        ("ha o ef leerzeichen a punkt de punkt es a a el e", "Hof a.d. Saale"),
         (letter_by_letter("Dr Oetker Str"), "Dr.-Oetker-Str."),
         ("er e en e mit akzent", "René"),
         ("be em we", "BMW"),

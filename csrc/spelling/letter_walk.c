@@ -50,12 +50,17 @@ static void look_at(gr_letter_walk *walk, gr_state state) {
     }
 }
 
+static bool is_owing(gr_spot spot) {
+    return (spot.owed != 0U) && (spot.owed != GR_AFTER_GAP);
+}
+
 uint32_t gr_letters_after(gr_letter_walk *walk, gr_spot from) {
-    if ((from.owed != 0U) && !gr_has_ended(from.state)) {
+    if (is_owing(from) && !gr_has_ended(from.state)) {
         return gr_letter_bit(walk->book.header->owed[from.owed].letter);
     }
     look_at(walk, from.state);
-    return (from.owed == GR_HINTS_ARE_ABSENT) ? UINT32_MAX : walk->letters;
+    return ((from.owed == GR_HINTS_ARE_ABSENT) && gr_has_ended(from.state)) ? UINT32_MAX
+                                                                            : walk->letters;
 }
 
 /* The arc with a label, where the end of a name counts as a space. NULL if there is none. */
@@ -82,30 +87,44 @@ static bool follow_tail(gr_letter_walk *walk, const uint8_t *tail, gr_spot *spot
     return (*tail == 0U) || (arc_with(walk, spot->state, GR_LABEL_SPACE) != NULL);
 }
 
+/* The spots behind one of the walk's arcs. */
+static uint32_t write_label(gr_letter_walk *walk, gr_spot from, uint32_t letter, size_t index,
+                            gr_spot *spots, uint32_t room) {
+    const gr_arc *arc = &walk->arcs[index];
+    const uint16_t *bounds = &walk->book.header->first_writings[arc->label];
+    const bool begins_word =
+        (index >= walk->next_word) || (from.owed == GR_AFTER_GAP) || (from.state.position == 0U);
+    uint32_t count = 0U;
+    for (size_t i = bounds[0]; (i < bounds[1]) && (count < room); i++) {
+        const gr_writing *writing = &walk->book.writings[i];
+        if ((writing->tail != 0U) && !begins_word) {
+            break;
+        }
+        if (writing->letter == letter) {
+            spots[count] = (gr_spot){arc->to, writing->owed, from.cost + arc->cost + writing->cost};
+            count += follow_tail(walk, &walk->book.tails[writing->tail], &spots[count]) ? 1U : 0U;
+        }
+    }
+    return count;
+}
+
 static uint32_t write_letter(gr_letter_walk *walk, gr_spot from, uint32_t letter, gr_spot *spots,
                              uint32_t room) {
     const gr_phrasebook_header *header = walk->book.header;
-    if ((room == 0U) || ((gr_letters_after(walk, from) & gr_letter_bit(letter)) == 0U)) {
-        return 0U;
+    if (is_owing(from)) {
+        const gr_owed owed = header->owed[from.owed];
+        if ((room == 0U) || (owed.letter != letter)) {
+            return 0U;
+        }
+        spots[0] = (gr_spot){from.state, owed.next, from.cost};
+        return 1U;
     }
-    if (from.owed != 0U) {
-        spots[0] = (gr_spot){from.state, header->owed[from.owed].next, from.cost};
-        return (header->owed[from.owed].letter == letter) ? 1U : 0U;
-    }
+    look_at(walk, from.state);
+    const uint32_t bit = gr_letter_bit(letter);
     uint32_t count = 0U;
-    for (const gr_arc *arc = walk->arcs; arc < &walk->arcs[walk->arc_count]; arc++) {
-        if ((header->first_letters[arc->label] & gr_letter_bit(letter)) != 0U) {
-            const size_t end = header->first_writings[arc->label + 1U];
-            for (size_t i = header->first_writings[arc->label]; (i < end) && (count < room); i++) {
-                const gr_writing *writing = &walk->book.writings[i];
-                if (writing->letter == letter) {
-                    spots[count] =
-                        (gr_spot){arc->to, writing->owed, from.cost + arc->cost + writing->cost};
-                    count += follow_tail(walk, &walk->book.tails[writing->tail], &spots[count])
-                                 ? 1U
-                                 : 0U;
-                }
-            }
+    for (size_t i = 0U; i < walk->arc_count; i++) {
+        if ((header->first_letters[walk->arcs[i].label] & bit) != 0U) {
+            count += write_label(walk, from, letter, i, &spots[count], room - count);
         }
     }
     return count;

@@ -52,6 +52,10 @@ gr_status gr_phrasebook_open(gr_phrasebook *book, const void *image) {
     const bool sound = (book->tails != NULL) && (header->spoken_cost <= MOST_COST) &&
                        (header->completion_cost <= MOST_COST) && steps_are_sound(book) &&
                        writings_are_sound(book);
+    book->first_step_count = 1U;
+    while (sound && !gr_step_at(book, book->first_step_count - 1U).is_last) {
+        book->first_step_count++;
+    }
     return sound ? GR_OK : GR_ERROR_DAMAGED;
 }
 

@@ -11,6 +11,7 @@
 #define GR_MAX_STEPS 4095U /* the last state number is left to the graphs */
 #define GR_MAX_FIRST_STEPS 62U
 #define GR_OWED_COUNT 128U
+#define GR_AFTER_GAP (GR_OWED_COUNT - 1U) /* in place of owed letters: a word begins */
 
 /* What a phrase means, if not a letter. Its second step says so. */
 enum {
@@ -30,7 +31,7 @@ typedef struct {
     bool is_last; /* of its state */
 } gr_step;
 
-/* One way to write a label, or a label and the rest of its word: "sch", "ue", the "t" of "St.". */
+/* One way to write a label, such as "sch" or "ue", or a whole word that begins with it: "St". */
 typedef struct {
     uint8_t letter;
     uint8_t owed; /* the letters after the first */
@@ -57,7 +58,7 @@ typedef struct {
     uint16_t completion_cost;
     uint32_t first_meanings[GR_MAX_FIRST_STEPS]; /* by step of the start state: a set of letters */
     uint32_t first_letters[GR_LABEL_END + 1U];   /* by label: a set of letters */
-    uint16_t first_writings[GR_LABEL_END + 2U];  /* by label; the plain writing comes first */
+    uint16_t first_writings[GR_LABEL_END + 2U];  /* by label: the plain one first, words last */
     uint16_t tail_bytes;
     gr_owed owed[GR_OWED_COUNT];
 } gr_phrasebook_header;
@@ -67,6 +68,7 @@ typedef struct {
     const uint32_t *steps;
     const gr_writing *writings;
     const uint8_t *tails;
+    uint32_t first_step_count;
 } gr_phrasebook;
 
 /* GR_ERROR_VERSION if the model has no such section. */

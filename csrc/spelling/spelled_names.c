@@ -61,10 +61,9 @@ static void add_first_steps(speller *self, gr_spot from, uint32_t twice, arc_lis
     gr_letter_walk *walk = &self->walk;
     const gr_phrasebook_header *header = walk->book.header;
     const uint32_t wanted = gr_letters_after(walk, from) | ((twice == 0U) ? 1U : 0U);
-    gr_step step = {0};
-    for (uint32_t i = 0U; !step.is_last; i++) {
-        step = gr_step_at(&walk->book, i);
+    for (uint32_t i = 0U; i < walk->book.first_step_count; i++) {
         if ((header->first_meanings[i] & wanted) != 0U) {
+            const gr_step step = gr_step_at(&walk->book, i);
             add(out, (gr_spot){from.state, from.owed, step.cost}, step.next, twice, step.label);
         }
     }
@@ -95,6 +94,21 @@ static void add_step(speller *self, gr_spot from, uint32_t twice, gr_step step, 
     }
 }
 
+static void add_steps(speller *self, gr_spot from, uint32_t twice, uint32_t phrase, arc_list *out) {
+    uint32_t letters = 0U; /* looked up only if needed, as most steps mean nothing */
+    gr_step step = {0};
+    for (uint32_t i = phrase; !step.is_last; i++) {
+        step = gr_step_at(&self->walk.book, i);
+        const bool is_letter = (step.meaning - 1U) < (uint32_t)GR_MEANS_GAP;
+        if (is_letter && (letters == 0U)) {
+            letters = gr_letters_after(&self->walk, from) | 1U;
+        }
+        if (!is_letter || ((letters & gr_letter_bit(step.meaning)) != 0U)) {
+            add_step(self, from, twice, step, out);
+        }
+    }
+}
+
 static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     speller *self = graph;
     if (is_spoken(self, state)) {
@@ -108,11 +122,7 @@ static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     } else if (phrase == GR_PHRASE_START) {
         add_first_steps(self, from, state.history & TWICE, &out);
     } else {
-        gr_step step = {0};
-        for (uint32_t i = phrase; !step.is_last; i++) {
-            step = gr_step_at(&self->walk.book, i);
-            add_step(self, from, state.history & TWICE, step, &out);
-        }
+        add_steps(self, from, state.history & TWICE, phrase, &out);
     }
     return out.count;
 }

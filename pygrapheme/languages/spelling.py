@@ -5,7 +5,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import Any
 
 from pygrapheme.lexicon.alphabet import END, SPACE
@@ -13,6 +13,7 @@ from pygrapheme.lexicon.alphabet import END, SPACE
 _NOTHING, _GAP, _HYPHEN, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66, 67
 _MAX_STEPS, _MAX_FIRST_STEPS, _OWED_COUNT = 4095, 62, 128
 _NAT, _STEP_NAT = 64, 4
+_LONGEST_ABBREVIATION = 4
 _TABLES = "names", "words", "stand_ins"
 _WORDS = "double", "as_in", "with", "without", "hyphen", "gap", "unwritten"
 
@@ -157,17 +158,15 @@ class _Phrasebook:
         }
 
     def abbreviated(self) -> Iterator[tuple[bytes, bytes]]:
-        """Letters and labels, from the last point on where both still agree: "t", "ankt"."""
-        for key in ("abbreviations", "endings"):
-            for short in self.rules.get(key, {}):
-                for reading in _readings(self.rules[key], short):
-                    parts, words = re.findall(r"[^. ]+", short), reading.split()
-                    for part, word in zip(parts, words, strict=False):
-                        if len(parts) == len(words) and part[0] == word[0] and part != word:
-                            letters, labels = self.letters(part), self.labels(word)
-                            pairs = zip(letters[:-1], labels[:-2], strict=False)
-                            shared = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
-                            yield letters[shared:], labels[shared:]
+        """The letters and the labels of each short word that the rules read in full."""
+        table = self.rules.get("abbreviations", {})
+        for short in table:
+            parts = re.findall(r"[^. ]+", short)
+            for words in map(str.split, _readings(table, short)):
+                for part, word in zip(parts, words, strict=False):
+                    fits = len(parts) == len(words) and len(part) <= _LONGEST_ABBREVIATION
+                    if fits and part[0] == word[0] and part != word:
+                        yield self.letters(part), self.labels(word)
 
     def writings(self) -> dict[tuple[bytes, bytes], float]:
         """The costs of letters for labels, the plain ones first."""
@@ -177,9 +176,7 @@ class _Phrasebook:
             found[bytes([label]), bytes([label])] = 0
             for text in _readings(self.table.get("stand_ins", {}), grapheme):
                 found[self.letters(text), bytes([label])] = self.costs.stand_in
-        return found | {
-            pair: found.get(pair, self.costs.abbreviation) for pair in self.abbreviated()
-        }
+        return found | {pair: self.costs.abbreviation for pair in self.abbreviated() if pair[1][1:]}
 
     def packed(self) -> bytes:
         phrases, writings = self.phrases(), self.writings()
@@ -197,7 +194,8 @@ class _Phrasebook:
                 raise ValueError("too many abbreviations and stand-ins for spelling")
             if (tail := labels[1:] + b"\0") not in tails:
                 tails += tail
-            fields = letters[0], chains[letters[1:]], round(cost * _NAT), tails.index(tail)
+            rest = _OWED_COUNT - 1 if letters[0] == _GAP else chains[letters[1:]]
+            fields = letters[0], rest, round(cost * _NAT), tails.index(tail)
             by_label[labels[0]].append(struct.pack("<BBHH", *fields))
         owed = b"".join(chain[:1].ljust(1, b"\0") + bytes([chains[chain[1:]]]) for chain in chains)
         header = struct.pack(
