@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from benchmarks.carriers import as_towns, in_carrier, spliced
 from benchmarks.task import CORPUS, Task, load_task
@@ -53,29 +54,47 @@ def conditions() -> dict[str, Condition]:
     }
 
 
-def report(
-    title: str,
-    recognizer: Recognizer,
-    clips: Sequence[Pcm],
-    rank: Callable[[int, Recognition], Sequence[bool]],
-) -> None:
-    """`rank` says which of a clip's results are right."""
-    row = f"  {title:44}{len(clips):5}"
+def recognitions(
+    recognizer: Recognizer, clips: Sequence[Pcm]
+) -> list[tuple[list[Recognition], float]]:
+    """In each condition, with the CPU ms for a second of audio."""
+    runs = []
     for condition in conditions().values():
         heard = [condition.apply(pcm, seed) for seed, pcm in enumerate(clips)]
         before = time.process_time()
         found = [recognizer.recognize(pcm, RATE, n=5) for pcm in heard]
-        cpu = 1000 * (time.process_time() - before) * RATE / sum(map(len, heard))
-        ranks = [rank(index, recognition) for index, recognition in enumerate(found)]
-        first = [any(right[:1]) for right in ranks]
-        accepted = sum(right and one.accepted for right, one in zip(first, found, strict=True))
+        runs.append((found, 1000 * (time.process_time() - before) * RATE / sum(map(len, heard))))
+    return runs
+
+
+def report(
+    title: str,
+    runs: list[tuple[list[Recognition], float]],
+    rank: Callable[[int, Recognition], Sequence[bool]],
+    chosen: slice = slice(None),
+) -> None:
+    """`rank` says which of a clip's results are right."""
+    row = f"  {title:38}{len(runs[0][0][chosen]):5}"
+    for found, cpu in runs:
+        ranks = [(rank(index, one), one.accepted) for index, one in enumerate(found)][chosen]
+        accepted = [accepted for right, accepted in ranks if any(right[:1])]
+        among = sum(any(right) for right, _ in ranks)
         shares = (
-            sum(first) / len(clips),
-            sum(map(any, ranks)) / len(clips),
-            accepted / max(sum(first), 1),
+            len(accepted) / len(ranks),
+            among / len(ranks),
+            sum(accepted) / (len(accepted) or 1),
         )
         row += "".join(f"{100 * share:7.1f}" for share in shares) + f"{cpu:6.1f} |"
     print(row, flush=True)
+
+
+def report_accepted(title: str, recognizer: Recognizer, clips: Sequence[Pcm]) -> None:
+    """Of clips that should be refused."""
+    shares = (
+        sum(one.accepted for one in found) / len(clips)
+        for found, _ in recognitions(recognizer, clips)
+    )
+    print(f"  {title:38}{len(clips):5}" + "".join(f"{100 * s:21.1f}{'|':>8}" for s in shares))
 
 
 def named(task: Task, slots: Sequence[str] = ()) -> Callable[[int, Recognition], list[bool]]:
@@ -95,21 +114,28 @@ def in_turn(task: Task, choices: Sequence[str]) -> list[str]:
     return [choices[index % len(choices)] for index in range(len(task.clips))]
 
 
-def car(task: Task) -> Recognizer:
-    return Recognizer(method=Phrases(slots=dict.fromkeys(CARRIERS.values(), NameList(task.names))))
+def car(names: list[str]) -> Recognizer:
+    return Recognizer(method=Phrases(slots=dict.fromkeys(CARRIERS.values(), NameList(names))))
+
+
+def unspoken(task: Task) -> list[str]:
+    spoken = set(map(plain, task.texts))
+    return [name for name in task.names if plain(name) not in spoken]
 
 
 def slots(task: Task) -> None:
     carriers = in_turn(task, list(CARRIERS))
-    report("The name alone", Recognizer(task.names), task.clips, named(task))
-    rank = named(task, [CARRIERS[carrier] for carrier in carriers])
-    report("In a phrase", car(task), carried(task, carriers), rank)
+    clips, rank = carried(task, carriers), named(task, [CARRIERS[c] for c in carriers])
+    report("The name alone", recognitions(Recognizer(task.names), task.clips), named(task))
+    report_accepted("  not listed", Recognizer(unspoken(task)), task.clips)
+    report("In a phrase", recognitions(car(task.names), clips), rank)
+    report_accepted("  not listed", car(unspoken(task)), clips)
 
 
 def anywhere(task: Task) -> None:
-    recognizer = Recognizer(task.names, method=Anywhere())
-    report("Anywhere", recognizer, carried(task, in_turn(task, CHATTER)), named(task))
-    report("Anywhere, with nothing else said", recognizer, task.clips, named(task))
+    clips = carried(task, in_turn(task, CHATTER))
+    report("Anywhere", recognitions(Recognizer(task.names, method=Anywhere()), clips), named(task))
+    report_accepted("  not listed", Recognizer(unspoken(task), method=Anywhere()), clips)
 
 
 def states(task: Task) -> None:
@@ -126,7 +152,7 @@ def states(task: Task) -> None:
         ("  in a wrong state", [f"in {state}" for state in wrong]),
     ):
         clips = carried(task, ["navigiere nach {} " + ending for ending in endings])
-        report(title, recognizer, clips, named(task, ["town"] * len(clips)))
+        report(title, recognitions(recognizer, clips), named(task, ["town"] * len(clips)))
 
 
 def commands(task: Task) -> None:
@@ -147,7 +173,19 @@ def commands(task: Task) -> None:
 
     names = dict.fromkeys(("contact", "station"), NameList(task.names))
     recognizer = Recognizer(method=Phrases(slots=names))
-    report("Commands, beside the default towns", recognizer, [pcm for _, pcm in said], rank)
+    report("Commands", recognitions(recognizer, [pcm for _, pcm in said]), rank)
+    others = [
+        pcm for pcm, text in zip(task.clips, task.texts, strict=True) if plain(text) not in meanings
+    ]
+    no_towns = Phrases(slots={"town": ["Mönchengladbach"]})
+    report_accepted("  other words, with one town listed", Recognizer(method=no_towns), others)
+
+
+class Address(NamedTuple):
+    town: str
+    street: str
+    number: str
+    pcm: Pcm
 
 
 def street_table() -> tuple[list[str], list[str]]:
@@ -158,14 +196,14 @@ def street_table() -> tuple[list[str], list[str]]:
     return streets, random.Random(0).choices(material.towns().texts[:2000], k=len(streets))
 
 
-def addresses(task: Task) -> None:
+def address_trials(task: Task) -> tuple[NameList, list[Address]]:
     """Each recording takes the place of a random pair's street, or of its town in all its pairs.
     A third of the addresses have two recordings."""
     rng, (streets, towns) = random.Random(0), street_table()
-    renamed, trials = dict[str, str](), []
+    renamed, trials = dict[str, str](), list[Address]()
     for index, (text, pcm) in enumerate(zip(task.texts, task.clips, strict=True)):
         row, other = rng.randrange(len(streets)), rng.randrange(len(task.clips))
-        while towns[row] in renamed or (index % 3 and towns[row] in (t[0] for t in trials)):
+        while towns[row] in renamed or (index % 3 and towns[row] in (t.town for t in trials)):
             row = rng.randrange(len(streets))
         street: str | Pcm = streets[row]
         town: str | Pcm = towns[row]
@@ -180,26 +218,30 @@ def addresses(task: Task) -> None:
         parts = (
             [town, street, number] if index % 2 else [street, number, rng.choice(["", "in"]), town]
         )
-        trials.append((towns[row], streets[row], number, spliced(parts, rng)))
+        trials.append(Address(towns[row], streets[row], number, spliced(parts, rng)))
     pairs = [Name(s, group=renamed.get(t, t)) for s, t in zip(streets, towns, strict=True)]
+    return NameList(pairs), [t._replace(town=renamed.get(t.town, t.town)) for t in trials]
+
+
+def addresses(task: Task) -> None:
+    pairs, trials = address_trials(task)
     recognizer = Recognizer(method=Phrases(slots={"street": pairs}))
+    runs = recognitions(recognizer, [trial.pcm for trial in trials])
 
-    def subset(title: str, chosen: slice, with_number: bool = False) -> None:
-        def rank(index: int, found: Recognition) -> list[bool]:
-            town, street, number, _ = trials[chosen][index]
-            heard = (
-                found.slots["house_number"].results[0].name if "house_number" in found.slots else ""
-            )
-            pair = plain(street), plain(renamed.get(town, town))
-            right = [(plain(r.name), plain(r.group or "")) == pair for r in found.results]
-            return [one and (heard == number or not with_number) for one in right]
+    def rank(index: int, found: Recognition) -> list[bool]:
+        pair = plain(trials[index].street), plain(trials[index].town)
+        return [(plain(r.name), plain(r.group or "")) == pair for r in found.results]
 
-        report(title, recognizer, [trial[3] for trial in trials[chosen]], rank)
+    def with_number(index: int, found: Recognition) -> list[bool]:
+        number = found.slots.get("house_number")
+        heard = number.results[0].name if number else ""
+        return rank(index, found) if heard == trials[index].number else []
 
-    subset(f"Addresses, {len(pairs):,} pairs", slice(None))
-    subset("  street first", slice(0, None, 2))
-    subset("  two recordings", slice(2, None, 3))
-    subset("  with the house number right too", slice(None), True)
+    report(f"Addresses, {len(pairs):,} pairs", runs, rank)
+    report("  street first", runs, rank, slice(0, None, 2))
+    report("  town first", runs, rank, slice(1, None, 2))
+    report("  two recordings", runs, rank, slice(2, None, 3))
+    report("  with the house number right too", runs, with_number)
 
 
 def main() -> None:
