@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from pygrapheme.errors import GraphemeError
+from pygrapheme.frames import NAT
 from pygrapheme.lattice_image import LatticeImage, LatticeLike
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.model import ModelLike, as_model
@@ -13,7 +14,6 @@ from pygrapheme.recognizer import Names, as_lists
 from pygrapheme.results import Result
 from pygrapheme.stream import prefer_group, result_of
 
-_NAT = 64
 _DEAREST_ALLOWANCE = 15
 
 
@@ -39,7 +39,7 @@ class Mapper:
         self.lists = as_lists(TOWNS if names is None else names, self.model)
         if not all(0 <= (nats or 0) <= _DEAREST_ALLOWANCE for nats in (stray, cut)):
             raise GraphemeError(f"stray and cut must be 0 to {_DEAREST_ALLOWANCE} nats")
-        allowances = [0 if nats is None else max(round(_NAT * nats), 1) for nats in (stray, cut)]
+        allowances = [0 if nats is None else max(round(NAT * nats), 1) for nats in (stray, cut)]
         self._config = ffi.new(
             "gr_mapper_config *", [lib.GR_MAX_SLOTS, plain, not priors, *allowances]
         )
@@ -55,6 +55,16 @@ class Mapper:
 
         def search(mapper: Any, *results: Any) -> None:
             check(lib.gr_map_text(mapper, encoded, len(encoded), *results), repr(text[:60]))
+
+        return self._results(search, n, group, group_penalty)
+
+    def match_chain(
+        self, labels: bytes, *, n: int = 10, group: str | None = None, group_penalty: int | None = None
+    ) -> list[Result]:
+        """The same for a chain as the core holds it: the model's graphemes count from 1."""
+
+        def search(mapper: Any, *results: Any) -> None:
+            check(lib.gr_map_chain(mapper, labels, len(labels), *results), "the chain")
 
         return self._results(search, n, group, group_penalty)
 
