@@ -18,7 +18,7 @@ gr_edits gr_lattice_edits(const void *model_image) {
     return edits_of(model_image, GR_TAG('L', 'E', 'R', 'R'), PLAIN_LATTICE_EDIT);
 }
 
-void gr_explain_slot(const gr_edits *edits, gr_slot slot, int16_t *costs) {
+void gr_explain_slot(const gr_edits *edits, gr_frame_slot slot, int16_t *costs) {
     for (size_t said = 0U; said < edits->labels; said++) {
         costs[said] = UINT8_MAX;
     }

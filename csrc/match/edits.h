@@ -8,6 +8,7 @@
 /* Edit costs and the costs in a lattice count in 1/8 nat. */
 #define GR_EDIT_NAT 8
 #define GR_EDIT_STEP (GR_NAT / GR_EDIT_NAT)
+#define GR_EDIT_STEP_BITS 3
 #define GR_NOTHING 0U
 
 typedef struct {
@@ -39,9 +40,9 @@ typedef struct {
 typedef struct {
     const gr_alternative *alternatives;
     uint32_t count;
-} gr_slot;
+} gr_frame_slot;
 
 /* For each label that may have been said, the least that an alternative and its edit cost. */
-void gr_explain_slot(const gr_edits *edits, gr_slot slot, int16_t *costs);
+void gr_explain_slot(const gr_edits *edits, gr_frame_slot slot, int16_t *costs);
 
 #endif

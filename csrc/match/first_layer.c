@@ -82,7 +82,7 @@ static void offer(gr_first_layer *self, shortlist *best, gr_alternative heard, i
     self->alternatives[at] = heard;
 }
 
-static gr_slot choose(gr_first_layer *self, const gr_costs *costs) {
+static gr_frame_slot choose(gr_first_layer *self, const gr_costs *costs) {
     const uint16_t *first = self->units->first_units;
     int32_t least = costs->best_unit[GR_BLANK];
     uint32_t likeliest = GR_BLANK;
@@ -109,14 +109,14 @@ static gr_slot choose(gr_first_layer *self, const gr_costs *costs) {
             }
         }
     }
-    const gr_slot slot = {self->alternatives, best.count};
+    const gr_frame_slot slot = {self->alternatives, best.count};
     if (gr_slot_is_silent(slot)) {
         self->alternatives[0] = (gr_alternative){GR_NOTHING, 0U, 0U}; /* as a run is read back */
     }
     return slot;
 }
 
-static void append(gr_first_layer *self, gr_slot slot) {
+static void append(gr_first_layer *self, gr_frame_slot slot) {
     const bool is_silent = gr_slot_is_silent(slot);
     const uint32_t bytes = is_silent ? 0U : (slot.count * (uint32_t)sizeof(gr_alternative));
     uint8_t *last = &self->image[self->last_slot];
@@ -133,8 +133,8 @@ static void append(gr_first_layer *self, gr_slot slot) {
     self->frame_count++;
 }
 
-gr_slot gr_first_layer_add(gr_first_layer *layer, const gr_costs *costs) {
-    const gr_slot slot = choose(layer, costs);
+gr_frame_slot gr_first_layer_add(gr_first_layer *layer, const gr_costs *costs) {
+    const gr_frame_slot slot = choose(layer, costs);
     if (layer->overflowed || (layer->frame_count == (uint32_t)GR_MAX_LATTICE_FRAMES)) {
         layer->overflowed = true;
     } else {

@@ -30,7 +30,7 @@ void gr_first_layer_init(gr_first_layer *layer, const void *model_image, const g
 void gr_first_layer_start(gr_first_layer *layer);
 
 /* Adds the frame's slot to the lattice. The slot lasts until the next one. */
-gr_slot gr_first_layer_add(gr_first_layer *layer, const gr_costs *costs);
+gr_frame_slot gr_first_layer_add(gr_first_layer *layer, const gr_costs *costs);
 
 /* The lattice so far; GR_ERROR_MEMORY if it has not fitted. */
 gr_status gr_first_layer_lattice(gr_first_layer *layer, gr_lattice *lattice);

@@ -39,7 +39,7 @@ gr_status gr_lattice_open(gr_lattice *lattice, const void *image, size_t size) {
     bool sound = start_reading(&reader, image);
     uint32_t frames = 0U;
     for (; sound && ((reader.rest.size + reader.silent_frames) > 0U); frames++) {
-        gr_slot slot;
+        gr_frame_slot slot;
         sound = gr_lattice_next(&reader, &slot) && (frames < (uint32_t)GR_MAX_LATTICE_FRAMES);
     }
     if (sound) {
@@ -58,24 +58,24 @@ gr_status gr_lattice_read(gr_lattice_reader *reader, const gr_lattice *lattice,
     return agree ? GR_OK : GR_ERROR_ALPHABET;
 }
 
-bool gr_lattice_next(gr_lattice_reader *reader, gr_slot *slot) {
+bool gr_lattice_next(gr_lattice_reader *reader, gr_frame_slot *slot) {
     static const gr_alternative silence = {GR_NOTHING, 0U, 0U};
     if (reader->silent_frames == 0U) {
         const uint8_t *head = gr_bytes_take(&reader->rest, 1U);
         const uint32_t count = (head == NULL) ? 0U : *head;
         if (count <= GR_SILENT_RUN) {
-            *slot = (gr_slot){gr_bytes_take(&reader->rest, count * sizeof silence), count};
+            *slot = (gr_frame_slot){gr_bytes_take(&reader->rest, count * sizeof silence), count};
             return (slot->alternatives != NULL) && ((count - 1U) < (uint32_t)GR_MAX_ALTERNATIVES);
         }
         reader->silent_frames = count - GR_SILENT_RUN;
     }
     reader->silent_frames--;
-    *slot = (gr_slot){&silence, 1U};
+    *slot = (gr_frame_slot){&silence, 1U};
     return true;
 }
 
 void gr_lattice_skip(gr_lattice_reader *reader, uint32_t frame_count) {
-    gr_slot slot;
+    gr_frame_slot slot;
     uint32_t left = frame_count;
     while ((left > 0U) && gr_lattice_next(reader, &slot)) {
         left--;
@@ -83,7 +83,7 @@ void gr_lattice_skip(gr_lattice_reader *reader, uint32_t frame_count) {
 }
 
 /* The slot's order says which grapheme is the likeliest without the units' biases. */
-static void set_context_free(const gr_second_layer *layer, gr_slot slot, gr_costs *costs) {
+static void set_context_free(const gr_second_layer *layer, gr_frame_slot slot, gr_costs *costs) {
     const uint32_t labels = layer->edits.labels;
     const uint32_t first = slot.alternatives[0].grapheme;
     const int32_t least = (first < labels) ? costs->best_unit[first] : 0;
@@ -99,7 +99,7 @@ static void set_context_free(const gr_second_layer *layer, gr_slot slot, gr_cost
     }
 }
 
-void gr_slot_costs(const gr_second_layer *layer, gr_slot slot, gr_costs *costs) {
+void gr_slot_costs(const gr_second_layer *layer, gr_frame_slot slot, gr_costs *costs) {
     const uint16_t *first = layer->units->first_units;
     const uint32_t labels = layer->edits.labels;
     const int32_t other_context = layer->knows_contexts ? GR_OTHER_CONTEXT : 0;

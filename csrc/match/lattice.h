@@ -36,11 +36,11 @@ gr_status gr_lattice_read(gr_lattice_reader *reader, const gr_lattice *lattice,
                           const gr_alphabet *alphabet);
 
 /* The next frame's slot; false after the last. */
-bool gr_lattice_next(gr_lattice_reader *reader, gr_slot *slot);
+bool gr_lattice_next(gr_lattice_reader *reader, gr_frame_slot *slot);
 
 void gr_lattice_skip(gr_lattice_reader *reader, uint32_t frame_count);
 
-static inline bool gr_slot_is_silent(gr_slot slot) {
+static inline bool gr_slot_is_silent(gr_frame_slot slot) {
     return (slot.count == 1U) && (slot.alternatives[0].grapheme == GR_NOTHING);
 }
 
@@ -51,6 +51,6 @@ typedef struct {
 } gr_second_layer;
 
 /* Fills in all of `costs`, relative to the slot's best. */
-void gr_slot_costs(const gr_second_layer *layer, gr_slot slot, gr_costs *costs);
+void gr_slot_costs(const gr_second_layer *layer, gr_frame_slot slot, gr_costs *costs);
 
 #endif

@@ -28,7 +28,7 @@ gr_status gr_distance_to_chain(gr_distance *distance, const gr_edits *edits, gr_
     for (size_t i = 0U; i < labels.size; i++) {
         const gr_alternative heard = {labels.data[i], 0U, 0U};
         if ((heard.grapheme - 1U) < (edits->labels - 1U)) {
-            gr_distance_add(distance, (gr_slot){&heard, 1U}, false);
+            gr_distance_add(distance, (gr_frame_slot){&heard, 1U}, false);
         }
     }
     return GR_OK;
@@ -37,7 +37,7 @@ gr_status gr_distance_to_chain(gr_distance *distance, const gr_edits *edits, gr_
 gr_status gr_distance_to_lattice(gr_distance *distance, const gr_edits *edits,
                                  const gr_lattice_reader *at, uint32_t frame_count) {
     gr_lattice_reader reader = *at;
-    gr_slot slot;
+    gr_frame_slot slot;
     uint32_t count = 0U;
     for (uint32_t i = 0U; (i < frame_count) && gr_lattice_next(&reader, &slot); i++) {
         count += gr_slot_is_silent(slot) ? 0U : 1U;

@@ -120,7 +120,7 @@ gr_status gr_decode_lattice(gr_recognizer *recognizer, const gr_lattice *lattice
         const gr_second_layer second = {&decoder->units, gr_lattice_edits(decoder->image),
                                         reader.written_by.tying ==
                                             gr_tying_fingerprint(&decoder->units)};
-        gr_slot slot;
+        gr_frame_slot slot;
         while (gr_lattice_next(&reader, &slot)) {
             gr_slot_costs(&second, slot, &decoder->costs);
             gr_decoder_frame(decoder);

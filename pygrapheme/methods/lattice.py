@@ -15,7 +15,7 @@ from pygrapheme.results import Recognition
 if TYPE_CHECKING:
     from pygrapheme.stream import Stream
 
-_LONGEST_MS = 120_000
+_LONGEST_MS = 590_000
 _DEFAULT_FAVOUR = 6
 
 
@@ -36,6 +36,7 @@ class Lattice(Method):
         """
         self.then = then or Method()
         self.needs_names, self.max_tokens = self.then.needs_names, self.then.max_tokens
+        self.endpointing, self.longest_seconds = self.then.endpointing, self.then.longest_seconds
         default = lib.gr_default_lattice()
         self.beam = default.beam if beam is None else beam
         self.alternatives = default.alternatives if alternatives is None else alternatives
