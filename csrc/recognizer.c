@@ -21,7 +21,7 @@ gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing)
     recognizer->dropped_samples = 0U;
     (void)memset(&recognizer->resampler, 0, sizeof recognizer->resampler);
     gr_frontend_reset(&recognizer->frontend);
-    gr_network_reset(&recognizer->network);
+    gr_scorer_reset(&recognizer->scorer);
     gr_decoder_start(&recognizer->decoder);
     return GR_OK;
 }
@@ -33,25 +33,25 @@ void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits) {
 
 static void search_frames(gr_recognizer *self, uint32_t count) {
     for (size_t frame = 0U; frame < count; frame++) {
-        gr_search_frame(self, &self->network.logits[frame * self->network.output.rows]);
+        gr_search_frame(self, &self->scorer.logits[frame * self->scorer.rows]);
     }
 }
 
-/* Searches the frames that the network still holds back. */
+/* Searches the frames that the scorer still holds back. */
 static void drain(gr_recognizer *self) {
-    for (uint32_t i = 0U; i < gr_network_delay(&self->network); i++) {
-        search_frames(self, gr_network_step(&self->network, self->patches, 0U));
+    for (uint32_t i = 0U; i < self->scorer.delay; i++) {
+        search_frames(self, gr_scorer_step(&self->scorer, self->patches, 0U));
     }
 }
 
 static void step(gr_recognizer *self) {
     gr_progress *progress = &self->progress;
-    const uint32_t ready = gr_network_step(&self->network, self->patches, self->patch_count);
+    const uint32_t ready = gr_scorer_step(&self->scorer, self->patches, self->patch_count);
     for (size_t frame = 0U; frame < self->patch_count; frame++) {
         const gr_phase before = progress->phase;
         progress->elapsed_ms += GR_FRAME_MS;
         if (self->has_endpointer) {
-            gr_endpointer_step(&self->endpointer, self->network.speech_logits[frame], progress);
+            gr_endpointer_step(&self->endpointer, self->scorer.speech_logits[frame], progress);
         }
         if ((before == GR_WAITING) && (progress->phase == GR_HEARING)) {
             gr_decoder_start(&self->decoder);
@@ -63,8 +63,8 @@ static void step(gr_recognizer *self) {
     }
     search_frames(self, ready);
     if (progress->phase != GR_HEARING) {
-        /* After the usual silence, all that the network holds back is silent too. */
-        const uint32_t held_ms = gr_network_delay(&self->network) * GR_PAIR * GR_FRAME_MS;
+        /* After the usual silence, all that the scorer holds back is silent too. */
+        const uint32_t held_ms = self->scorer.delay * GR_PAIR * GR_FRAME_MS;
         if ((progress->elapsed_ms - progress->speech_end_ms) < (held_ms + (2U * GR_FRAME_MS))) {
             drain(self);
         }

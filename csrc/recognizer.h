@@ -2,7 +2,7 @@
 #ifndef GR_RECOGNIZER_H
 #define GR_RECOGNIZER_H
 
-#include "acoustic/network.h"
+#include "acoustic/scorer.h"
 #include "audio/endpointer.h"
 #include "audio/resampler.h"
 #include "decoder.h"
@@ -14,7 +14,8 @@ struct gr_recognizer {
     gr_frontend frontend;
     int8_t *patches;
     uint32_t patch_count;
-    gr_network network;
+    gr_scorer scorer;
+    gr_network network; /* if the scorer is one */
     gr_decoder decoder;
     bool has_endpointer;
     gr_endpointer endpointer;
@@ -22,7 +23,7 @@ struct gr_recognizer {
     uint32_t dropped_samples; /* too few so far to bridge */
 };
 
-/* All that happens to a frame after the network. */
+/* All that happens to a frame after the scorer. */
 void gr_search_frame(gr_recognizer *recognizer, const int16_t *logits);
 
 static inline bool gr_is_listening(const gr_recognizer *recognizer) {

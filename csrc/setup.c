@@ -21,13 +21,13 @@ static gr_status lay_out(gr_recognizer *self, const void *image, const gr_config
     self->frontend.tables = gr_frontend_tables_of(image);
     if ((self->frontend.tables == NULL) ||
         (gr_decoder_init(&self->decoder, image, &config, arena) != GR_OK) ||
-        (gr_network_init(&self->network, image, arena, sizeof(gr_frontend_scratch)) != GR_OK) ||
-        (self->network.output.rows < self->decoder.units.header->unit_count)) {
+        (gr_scorer_init(&self->scorer, &self->network, image,
+                        self->decoder.units.header->unit_count, arena) != GR_OK)) {
         return GR_ERROR_DAMAGED;
     }
     self->network.kernels = config.plain_kernels ? gr_plain_kernels() : gr_native_kernels();
     self->frontend.kernels = self->network.kernels;
-    self->frontend.scratch = (void *)self->network.sums;
+    self->frontend.scratch = self->scorer.scratch;
     self->patches = gr_arena_take(arena, (size_t)GR_PAIR * GR_PATCH_SIZE);
     return GR_OK;
 }

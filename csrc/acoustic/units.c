@@ -1,7 +1,5 @@
 #include "acoustic/units.h"
 
-/* A term this far below the largest adds nothing to a sum of probabilities. */
-#define NEGLIGIBLE (7 * GR_NAT)
 #define MAX_WEIGHT_Q8 1024U
 
 static bool grapheme_is_sound(const gr_units *units, uint32_t grapheme) {
@@ -40,30 +38,15 @@ gr_status gr_units_open(gr_units *units, const void *image) {
     return sound ? GR_OK : GR_ERROR_DAMAGED;
 }
 
-/* ln(sum(exp(logits))). */
-static int32_t log_sum(const int16_t *logits, size_t count) {
-    int32_t largest = logits[0];
-    for (size_t i = 1U; i < count; i++) {
-        largest = gr_max(largest, logits[i]);
-    }
-    uint32_t sum_q16 = 0U;
-    for (size_t i = 0U; i < count; i++) {
-        if ((largest - logits[i]) < NEGLIGIBLE) {
-            sum_q16 += gr_probability_q16(largest - logits[i]);
-        }
-    }
-    return gr_min(largest - gr_cost_of(sum_q16), INT16_MAX);
-}
-
 void gr_units_score(const gr_units *units, const int16_t *logits, gr_costs *costs) {
     const uint16_t *first = units->first_units;
     const int32_t context_weight_q8 = units->header->context_weight_q8;
     int16_t by_grapheme[GR_MAX_GRAPHEMES + 1U] = {0};
     for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
         const size_t count = (size_t)first[grapheme + 1U] - first[grapheme];
-        by_grapheme[grapheme] = (int16_t)log_sum(&logits[first[grapheme]], count);
+        by_grapheme[grapheme] = (int16_t)gr_log_sum(&logits[first[grapheme]], count);
     }
-    const int32_t total = log_sum(by_grapheme, units->contexts);
+    const int32_t total = gr_log_sum(by_grapheme, units->contexts);
     for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
         const int32_t own = by_grapheme[grapheme];
         const int32_t base_q8 =

@@ -39,4 +39,20 @@ static inline const uint8_t *gr_units_row(const gr_units *units, uint32_t left, 
     return &units->rows[row * units->contexts];
 }
 
+/* ln(sum(exp(logits))). */
+static inline int32_t gr_log_sum(const int16_t *logits, size_t count) {
+    const int32_t negligible = 7 * GR_NAT; /* a term this far below the largest adds nothing */
+    int32_t largest = logits[0];
+    for (size_t i = 1U; i < count; i++) {
+        largest = gr_max(largest, logits[i]);
+    }
+    uint32_t sum_q16 = 0U;
+    for (size_t i = 0U; i < count; i++) {
+        if ((largest - logits[i]) < negligible) {
+            sum_q16 += gr_probability_q16(largest - logits[i]);
+        }
+    }
+    return gr_min(largest - gr_cost_of(sum_q16), INT16_MAX);
+}
+
 #endif

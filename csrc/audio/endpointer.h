@@ -1,4 +1,4 @@
-/* Finds the start and the end of an utterance from the network's speech logits. Those come 300 ms
+/* Finds the start and the end of an utterance from the scorer's speech logits. Those come well
  * before the unit scores of the same frame, so the search loses nothing by waiting for a start. */
 #ifndef GR_ENDPOINTER_H
 #define GR_ENDPOINTER_H

@@ -2,9 +2,6 @@
 
 #include "audio/spectrum.h"
 
-/* A patch value is 1/8 of a doubling in power, and the running level maps to this value. */
-#define VALUE_AT_LEVEL 64
-
 const gr_frontend_tables *gr_frontend_tables_of(const void *image) {
     gr_bytes section = gr_image_section(image, GR_TAG('F', 'R', 'N', 'T'));
     const gr_frontend_tables *tables = gr_bytes_take(&section, sizeof *tables);
@@ -98,7 +95,7 @@ bool gr_frontend_take(gr_frontend *frontend, bool at_end, int8_t *patch) {
         return false;
     }
     /* One level for the whole patch keeps the rise at the start of a word intact. */
-    const int32_t zero_q8 = frontend->level_q8 - (VALUE_AT_LEVEL * 32);
+    const int32_t zero_q8 = frontend->level_q8 - (GR_VALUE_AT_LEVEL * 32);
     for (size_t time = 0U; time < GR_PATCH_SPECTRA; time++) {
         const int16_t *log_mel_q8 =
             frontend->log_mel_q8[(frontend->newest + 1U + time) % GR_PATCH_SPECTRA];

@@ -11,6 +11,9 @@
 #define GR_PATCH_SPECTRA 8
 #define GR_PATCH_SIZE (GR_BANDS * GR_PATCH_SPECTRA)
 
+/* A patch value is 1/8 of a doubling in power, and the running level maps to this value. */
+#define GR_VALUE_AT_LEVEL 64
+
 /* The model's FRNT section. */
 typedef struct {
     /* For the radix-4 stages of 64, 16 and 4 butterflies: cos and sin of w, 2w and 3w. */
