@@ -1,0 +1,1 @@
+"""The paper's acoustic model: MFCC features and semi-continuous HMMs (csrc/acoustic/classic.h)."""
