@@ -58,14 +58,14 @@ gr_status bridge_spoken_forms(const void *image, const gr_name *name, uint8_t *f
 
 void bridge_logits(gr_recognizer *recognizer, const int8_t *patches, uint32_t frames,
                    int16_t *logits, int32_t *speech_logits) {
-    gr_network *network = &recognizer->network;
-    const size_t rows = network->output.rows;
-    gr_network_reset(network);
+    const gr_scorer *scorer = &recognizer->scorer;
+    const size_t rows = scorer->rows;
+    gr_scorer_reset(scorer);
     for (size_t in = 0, out = 0; out < frames;) {
         const uint32_t count = (uint32_t)gr_min((int32_t)(frames - in), GR_PAIR);
-        const uint32_t ready = gr_network_step(network, &patches[in * GR_PATCH_SIZE], count);
-        memcpy(&speech_logits[in], network->speech_logits, count * sizeof *speech_logits);
-        memcpy(&logits[out * rows], network->logits, ready * rows * sizeof *logits);
+        const uint32_t ready = gr_scorer_step(scorer, &patches[in * GR_PATCH_SIZE], count);
+        memcpy(&speech_logits[in], scorer->speech_logits, count * sizeof *speech_logits);
+        memcpy(&logits[out * rows], scorer->logits, ready * rows * sizeof *logits);
         in += count;
         out += ready;
     }
@@ -76,7 +76,7 @@ gr_status bridge_search(gr_recognizer *recognizer, const int16_t *logits, uint32
     const size_t units = recognizer->decoder.units.header->unit_count;
     const gr_status status = gr_start(recognizer, NULL);
     for (size_t frame = 0; (status == GR_OK) && (frame < frames); frame++) {
-        gr_search_frame(recognizer, &logits[frame * recognizer->network.output.rows]);
+        gr_search_frame(recognizer, &logits[frame * recognizer->scorer.rows]);
         memcpy(&costs[frame * units], recognizer->decoder.costs.units, units * sizeof *costs);
     }
     return (status == GR_OK) ? gr_finish(recognizer) : status;

@@ -16,7 +16,7 @@ void bridge_log_mel(gr_recognizer *recognizer, const int16_t *samples, int16_t *
 gr_status bridge_spoken_forms(const void *image, const gr_name *name, uint8_t *forms,
                               uint32_t *size);
 
-/* Runs the network alone, over `frames` patches. `logits` is [frame][output row]. */
+/* Runs the scorer alone, over `frames` patches. `logits` is [frame][output row]. */
 void bridge_logits(gr_recognizer *recognizer, const int8_t *patches, uint32_t frames,
                    int16_t *logits, int32_t *speech_logits);
 

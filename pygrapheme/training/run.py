@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import distributed
 
+from pygrapheme.audio import Samples
 from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.accuracy import Accuracy, run_trials
 from pygrapheme.evaluation.conditions import Condition
@@ -20,6 +21,7 @@ from pygrapheme.model import Model
 from pygrapheme.progress import note
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.training.batches import Batches
+from pygrapheme.training.classic.run import train_classic
 from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
 from pygrapheme.training.export import Scoring, network_section
@@ -51,6 +53,15 @@ def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
     write_atomically(marker, identity)
 
 
+def _check(recipe: Recipe, base: Model | None) -> None:
+    if recipe.scorer not in ("network", "classic"):
+        raise GraphemeError(f'the scorer must be "network" or "classic", not {recipe.scorer!r}')
+    if recipe.scorer == "classic" and (base or recipe.start or recipe.teacher):
+        raise GraphemeError("the classic scorer learns from nothing but its recordings")
+    if base and (recipe.teacher or not {"RULE", "NETW"} <= sections_of(base.image).keys()):
+        raise GraphemeError("adapting takes a network with its spelling rules, and no teacher")
+
+
 def _corpus(recipe: Recipe, base: Model | None, work: Path) -> Corpus:
     speller = Speller(base.image if base else pack(MODEL_MAGIC, compile_language(recipe.language)))
     _claim(work, recipe, speller)
@@ -67,8 +78,7 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         read_table(recipe.dev_names).texts if recipe.dev_names else sorted({r.text for r in dev})
     )
     base = Model(recipe.base) if recipe.base else None
-    if base and (recipe.teacher or "RULE" not in sections_of(base.image)):
-        raise GraphemeError("adapting takes a model with its spelling rules, and no teacher")
+    _check(recipe, base)
     if not output.parent.is_dir():
         raise GraphemeError(f"{output.parent}: no such folder")
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
@@ -82,6 +92,15 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
 
     scored = {"Dev": dev, "Held-out speakers": corpus.held_out}
     names = list(dict.fromkeys([*names, *(record.text for record in corpus.held_out)]))
+
+    def finish(image: bytes, noises: Samples) -> None:
+        image = with_confidence(image, dev or corpus.held_out, names, noises)
+        write_atomically(output, image)
+        note(f"{output}: {len(image):,} bytes")
+
+    if recipe.scorer == "classic":
+        finish(*train_classic(corpus, recipe))
+        return
     batches = Batches(corpus, recipe, rank)
     sample = list(batches.draw(0))
     patches = [batch.patches for batch in sample[:_CALIBRATION_BATCHES]]
@@ -108,8 +127,6 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     torch.manual_seed(recipe.seed)
     network = fit(network_of(base) if base else Network(units), batches, work, save)
     if not rank:
-        image = with_confidence(save(network), dev or corpus.held_out, names, batches.noises)
-        write_atomically(output, image)
-        note(f"{output}: {len(image):,} bytes")
+        finish(save(network), batches.noises)
     if distributed.is_initialized():
         distributed.destroy_process_group()
