@@ -47,7 +47,6 @@ _FFT_ROWS = 16
 _SPEAKER_SLOTS = 2**20
 _CHANNEL_DELAY = 128
 _NOISE_ONLY_SHARE = 0.02
-_QUIET_SHARE = 0.35
 _CHANNEL_SHARE = 0.85
 
 
@@ -157,7 +156,7 @@ class Batches:
         return _Example(clip, start, end, units, frontend, frames)
 
     def _add_noise(self, rng: Random, audio: Samples, power: float) -> None:
-        if rng.random() < _QUIET_SHARE:
+        if rng.random() < self.recipe.quiet_share:
             snr = rng.uniform(28, 70) if rng.random() < 0.8 else np.inf
         else:
             snr = rng.triangular(-5, 9, 35)

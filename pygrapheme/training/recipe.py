@@ -36,6 +36,8 @@ class Recipe:
     """Take the tied units from `start` too, which then has to be of this language."""
     noise: Path | None = None
     impulses: Path | None = None
+    quiet_share: float = 0.35
+    """Of the clips, how many get little noise or none."""
     dev: Path | None = None
     dev_names: Path | None = None
     teacher: str | None = None
