@@ -15,7 +15,7 @@ from pygrapheme.results import Recognition
 if TYPE_CHECKING:
     from pygrapheme.stream import Stream
 
-_LONGEST_MS = 590_000
+_MOST_SECONDS = 590
 _DEFAULT_FAVOUR = 6
 
 
@@ -59,7 +59,8 @@ class Lattice(Method):
         labels = ffi.from_buffer("uint8_t[]", self._expected_labels(stream))
         fields = [self.beam, self.alternatives, labels, len(labels), self.favour]
         settings = ffi.new("gr_lattice_settings *", fields)
-        memory = stream.memory("lattice", lib.gr_lattice_size(stream.handle, settings, _LONGEST_MS))
+        longest_ms = round(1000 * min(self.longest_seconds, _MOST_SECONDS))
+        memory = stream.memory("lattice", lib.gr_lattice_size(stream.handle, settings, longest_ms))
         check(lib.gr_use_lattice(stream.handle, memory, len(memory), settings), "the lattice")
 
     def lists_of(self, stream: "Stream") -> Sequence[NameList]:

@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 EDIT_NAT = 8
 _WHOLE_EDIT = 5 * EDIT_NAT
 _NEGATIVE_DIAGONAL = -0.25
-_LOWEST, _HIGHEST = -32, 95  # no further apart than the mapper's dearest edit
+_DEAREST = 127
 _SMOOTHING = 30
 """Each grapheme counts as said this many times more, with the errors of the average one."""
+_LENGTH_COST = 1.5 * EDIT_NAT
+"""Of each grapheme by which a name is longer than the chain. It hardly changes the names that an
+n-gram's chains find, but cheap deletions would keep the mapper in every corner of the tree."""
 _MOST_ROUNDS = 30
 
 Matrix = NDArray[np.int8]
@@ -85,17 +88,31 @@ def log_likelihood(counts: Counts) -> Counts:
     said = counts[:, 1:].sum()
     right, deleted = np.trace(counts[1:, 1:]) / said, counts[0, 1:].sum() / said
     heard = counts[1:].sum(axis=1) + _SMOOTHING
-    average = np.tile(np.append(deleted, (1 - right - deleted) * heard / heard.sum()), (len(counts), 1)).T
+    average = np.tile(
+        np.append(deleted, (1 - right - deleted) * heard / heard.sum()), (len(counts), 1)
+    ).T
     np.fill_diagonal(average, right)
     shares = (counts + _SMOOTHING * average) / (counts.sum(axis=0) + _SMOOTHING)
     shares[:, 0] = (counts[:, 0] + 1) / (said + counts[:, 0].sum())
     return np.asarray(-EDIT_NAT * np.log(shares))
 
 
+def short_log_likelihood(counts: Counts) -> Counts:
+    costs = log_likelihood(counts)
+    costs[0] += _LENGTH_COST
+    costs[:, 0] -= _LENGTH_COST
+    return costs
+
+
+def lattice_errors(counts: Counts) -> Counts:
+    """Dearer than a chain's, since a lattice's own alternatives cover the likely errors."""
+    return np.asarray((1.5 * log_likelihood(counts) + 2 * EDIT_NAT) * (1 - np.eye(len(counts))))
+
+
 KINDS: dict[str, Kind] = {
     "plain": plain,
     "negative diagonal": negative_diagonal,
-    "log-likelihood": log_likelihood,
+    "log-likelihood": short_log_likelihood,
 }
 
 
@@ -104,6 +121,7 @@ def learn_matrix(pairs: list[Pair], labels: int, kind: Kind) -> Matrix:
     matrix, seen = unweighted(labels), set[bytes]()
     while matrix.tobytes() not in seen and len(seen) < _MOST_ROUNDS:
         seen.add(matrix.tobytes())
-        matrix = np.rint(kind(count_edits(pairs, matrix))).clip(_LOWEST, _HIGHEST).astype(np.int8)
+        costs = np.rint(kind(count_edits(pairs, matrix)))
+        matrix = costs.clip(max=_DEAREST + min(costs.min(), 0)).astype(np.int8)
         matrix[0, 0] = 0
     return matrix
