@@ -13,25 +13,44 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatch
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.spliced import Voice, letters_of, splice, synthetic_voice, voices
+from benchmarks.spliced import Voice, alphabet_voice, letters_of, splice, synthetic_voice, voices
 from benchmarks.task import CORPUS
 from firmware_sim import material
 from pygrapheme.audio import RATE, Pcm, read_audio
 from pygrapheme.evaluation.accuracy import Share
 from pygrapheme.evaluation.conditions import Condition
+from pygrapheme.evaluation.graphemes import error_rate
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
+from pygrapheme.methods.letters import Letters
 from pygrapheme.methods.spelling import Spelling
 from pygrapheme.recognizer import Recognizer
 
 LIST_SIZE = 35_000
 NAMES_A_VOICE = 200
+FEWER = 50
 HALTING = (0.5, 1.5)
+ALPHABETS = {
+    "Anton, Berta": """Anton Berta Cäsar Dora Emil Friedrich Gustav Heinrich Ida Julius Kaufmann
+    Ludwig Martha Nordpol Otto Paula Quelle Richard Samuel Theodor Ulrich Viktor Wilhelm
+    Xanthippe""",
+    "NATO": """Alfa Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliett Kilo Lima Mike
+    November Oscar Papa Quebec Romeo Sierra Tango Uniform Victor Whiskey X-Ray Yankee Zulu""",
+}
 
 Clips = Sequence[tuple[str, Pcm]]
+
+
+class Outcome(NamedTuple):
+    name: str
+    found: list[str]
+    cpu_seconds: float
+    samples: int
 
 
 def last_names() -> list[str]:
@@ -76,59 +95,71 @@ def english_names(clips: Clips) -> list[str]:
     return list({spelling_of(name): name for name in [*others, *dict(clips)]}.values())
 
 
-def report(title: str, recognizer: Recognizer, clips: Clips) -> None:
-    started = time.process_time()
-    rankings = [recognizer.recognize(pcm, RATE).results for _, pcm in clips]
-    cpu = (time.process_time() - started) * RATE / sum(len(pcm) for _, pcm in clips)
-    cells = []
-    for top in (1, 3):
-        missed = sum(
-            spelling_of(name) not in [spelling_of(result.name) for result in results[:top]]
-            for (name, _), results in zip(clips, rankings, strict=True)
-        )
-        share = Share.of(missed, len(clips))
-        cells.append(f"{share.percent} ({share.low} to {share.high})")
-    print(f"| {title} | {len(clips)} | {' | '.join(cells)} | {1000 * cpu:.1f} |", flush=True)
+def recognised(recognizer: Recognizer, clips: Clips) -> list[Outcome]:
+    outcomes = []
+    for name, pcm in clips:
+        started = time.process_time()
+        found = [spelling_of(result.name) for result in recognizer.recognize(pcm, RATE).results]
+        outcomes.append(Outcome(spelling_of(name), found, time.process_time() - started, len(pcm)))
+    return outcomes
+
+
+def report(title: str, outcomes: Sequence[Outcome]) -> None:
+    wrong, missing = (
+        Share.of(sum(o.name not in o.found[:top] for o in outcomes), len(outcomes))
+        for top in (1, 3)
+    )
+    letters = error_rate([o.name for o in outcomes], ["".join(o.found[:1]) for o in outcomes])
+    cpu = 1000 * RATE * sum(o.cpu_seconds for o in outcomes) / sum(o.samples for o in outcomes)
+    print(
+        f"| {title} | {len(outcomes)} | {wrong.percent} ({wrong.low} to {wrong.high})"
+        f" | {missing.percent} | {letters:.1f} | {cpu:.1f} |",
+        flush=True,
+    )
 
 
 def german(tuning: bool) -> None:
-    names = sample_of(last_names())
-    speakers = voices(CORPUS / "de" / ("train.tsv" if tuning else "letters.tsv"))
-    recognizer = Recognizer(names, method=Spelling())
-    seeds = range(100 * tuning, 100 * tuning + len(speakers))
-    clips = {
-        speaker: spliced(names, voice, seed, NAMES_A_VOICE)
-        for seed, (speaker, voice) in zip(seeds, speakers.items(), strict=True)
-    }
-    everyone = [clip for own in clips.values() for clip in own]
-    report("German, spliced", recognizer, everyone)
-    for speaker, own in clips.items():
-        report(f"- {speaker}", recognizer, own)
+    names, manifest = (
+        sample_of(last_names()),
+        CORPUS / "de" / ("train.tsv" if tuning else "letters.tsv"),
+    )
+    recognizer, speakers = Recognizer(names, method=Spelling()), voices(manifest)
+    seeded = list(enumerate(speakers.values(), 100 * tuning))
+    clips = [spliced(names, voice, seed, NAMES_A_VOICE) for seed, voice in seeded]
+    outcomes = [recognised(recognizer, own) for own in clips]
+    report("German letters, spliced", [*chain(*outcomes)])
+    for speaker, own in zip(speakers, outcomes, strict=True):
+        report(f"- {speaker}", own)
+    some = [clip for own in clips for clip in own[:FEWER]]
     noise = material.road_noise() if tuning else read_audio(CORPUS / "noise/test/driving.opus")
-    noisy = [
-        (name, Condition(noise).apply(pcm, seed)) for seed, (name, pcm) in enumerate(everyone[::4])
-    ]
-    report("- in driving noise at 10 dB", recognizer, noisy)
+    noisy = [(name, Condition(noise).apply(pcm, seed)) for seed, (name, pcm) in enumerate(some)]
+    report("- in driving noise at 10 dB", recognised(recognizer, noisy))
     halting = [
-        clip
-        for seed, voice in zip(seeds, speakers.values(), strict=True)
-        for clip in spliced(names, voice, seed, NAMES_A_VOICE // 4, pause=HALTING)
+        clip for seed, voice in seeded for clip in spliced(names, voice, seed, FEWER, pause=HALTING)
     ]
-    report("- halting", recognizer, halting)
+    report("- with pauses of 0.5 to 1.5 s", recognised(recognizer, halting))
+    report("- with no list", recognised(Recognizer(method=Letters()), some))
+    for title, words in {} if tuning else ALPHABETS.items():
+        voice = alphabet_voice(manifest, words)
+        report(f"{title}, spliced", recognised(recognizer, spliced(names, voice, 0, FEWER)))
 
 
 def main() -> None:
     tuning = "--tuning" in sys.argv
-    print("| Spelled names | Clips | Wrong, % | Not among 3, % | ms of CPU a second |")
-    print("|---|---|---|---|---|")
+    print("| Spelled | Clips | Name wrong | Not among 3 | Letter errors | ms of CPU a second |")
+    print("|---|---|---|---|---|---|")
     if not CORPUS.is_dir():
         towns = sample_of(material.towns().texts)
         clips = spliced(towns, synthetic_voice(), 0, NAMES_A_VOICE)
-        report("Synthesised towns (no corpus)", Recognizer(towns, method=Spelling()), clips)
+        report(
+            "Synthesised towns (no corpus)", recognised(Recognizer(towns, method=Spelling()), clips)
+        )
         return
     german(tuning)
     clips = an4(tuning)
-    report("English, AN4", Recognizer(english_names(clips), "en", method=Spelling()), clips)
+    english = Recognizer(english_names(clips), "en", method=Spelling())
+    report("English, AN4", recognised(english, clips))
+    report("- with no list", recognised(Recognizer(model="en", method=Letters()), clips))
 
 
 if __name__ == "__main__":

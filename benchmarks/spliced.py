@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from statistics import mode
 from string import ascii_lowercase
 
 import numpy as np
@@ -34,6 +35,14 @@ def voices(manifest: Path) -> dict[str, Voice]:
         if len(record.text) == 1:
             found[record.speaker][record.text.lower()].append(trimmed(record.audio()))
     return {who: dict(voice) for who, voice in found.items() if set(voice) >= set(ascii_lowercase)}
+
+
+def alphabet_voice(manifest: Path, words: str) -> Voice:
+    """The speaker who says most of these words, with each in place of its first letter."""
+    records = [record for record in read_manifest(manifest) if record.text in words.split()]
+    speaker = mode(record.speaker for record in records)
+    own = {r.text[0].lower(): [trimmed(r.audio())] for r in records if r.speaker == speaker}
+    return voices(manifest)[speaker] | own
 
 
 @cache

@@ -163,7 +163,7 @@ static const gr_result *ranked(gr_decoder *decoder, uint32_t rank, gr_text *lett
 }
 
 gr_loop_settings gr_default_letters(const gr_ngram *ngram) {
-    return (gr_loop_settings){ngram, 256U, (ngram != NULL) ? 0 : (2 * GR_NAT)};
+    return (gr_loop_settings){ngram, 205U, (ngram != NULL) ? 0 : (2 * GR_NAT)};
 }
 
 static letter_writer *take_writer(const gr_viterbi *search, const gr_loop_settings *settings,
