@@ -84,6 +84,7 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
     const gr_result *results = claim->results;
     const uint32_t count = claim->count;
     const int32_t graphemes = gr_max((int32_t)claim->graphemes, 1);
+    const int32_t others = (int32_t)claim->other_graphemes;
     const int32_t gap = gr_clamp(claim->gap, -LARGEST_GAP, LARGEST_GAP);
     int32_t stability_q15 = 0;
     int32_t drop = LARGEST_DROP;
@@ -102,8 +103,8 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
     features_q8[GR_FEATURE_UNFINISHED] = log_q8(claim->shortfall, GR_NAT);
     features_q8[GR_FEATURE_DOUBT] = log_q8(evidence->spoken.doubt, GR_NAT * gr_max(heard, 1));
     features_q8[GR_FEATURE_GRAPHEMES] = log_q8(graphemes, 1);
-    features_q8[GR_FEATURE_HEARD] = log_q8(heard, 1);
-    features_q8[GR_FEATURE_DURATION] = log_q8(evidence->spoken.frames, graphemes);
+    features_q8[GR_FEATURE_HEARD] = log_q8(heard - others, 1);
+    features_q8[GR_FEATURE_DURATION] = log_q8(evidence->spoken.frames, graphemes + others);
     features_q8[GR_FEATURE_DENSITY] =
         log_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
     features_q8[GR_FEATURE_END_DENSITY] = log_q8((int32_t)count, 1);

@@ -52,8 +52,9 @@ void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_vite
 typedef struct {
     const gr_result *results; /* the best first, with probabilities; valid until the next frame */
     uint32_t count;
-    uint32_t graphemes;  /* that were said, if the first is right */
-    uint32_t choices;    /* how many names could have come */
+    uint32_t graphemes;       /* that were said, if the first is right */
+    uint32_t other_graphemes; /* that were said besides, in a phrase round the name */
+    uint32_t choices;         /* how many names could have come */
     int32_t gap;         /* how much worse the first explains the audio than the free loop does */
     int32_t shortfall;   /* from the first to the best path, which may be inside a name */
     uint32_t classifier; /* the tag of the method's own section in the model; 0 for the tree's */
