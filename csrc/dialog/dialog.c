@@ -5,7 +5,7 @@
 #include "recognizer.h"
 
 #define COMMAND_LIST 1U
-#define REACTION_MS 500U /* an answer that comes sooner is meant for the item before */
+#define REACTION_MS 700U /* an answer that comes sooner is meant for the item before */
 
 /* What a command is given over the best name, as a cost. */
 #define LEAD_IN_CONFIRMATION (8 * GR_NAT)

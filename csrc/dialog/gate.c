@@ -1,7 +1,7 @@
 #include "dialog/gate.h"
 
 #define DECIBEL_Q8 85
-#define BELOW_DRIVER_Q8 (10 * DECIBEL_Q8)
+#define BELOW_DRIVER_Q8 (9 * DECIBEL_Q8)
 #define LOUD_BLOCKS 3U /* in a row: a vowel, and no click */
 
 void gr_gate_restart(gr_gate *gate) {

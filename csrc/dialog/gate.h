@@ -6,7 +6,7 @@
 #include "base/fixed.h"
 
 #define GR_GATE_BLOCK_MS 20U
-#define GR_GATE_HELD_BLOCKS 6U
+#define GR_GATE_HELD_BLOCKS 10U
 
 /* Levels are log2 of a block's power in Q8. */
 typedef struct {
