@@ -8,10 +8,11 @@
 #define REACTION_MS 700U /* an answer that comes sooner is meant for the item before */
 
 /* What a command is given over the best name, as a cost. */
-#define LEAD_IN_CONFIRMATION (8 * GR_NAT)
+#define LEAD_IN_CONFIRMATION (6 * GR_NAT)
 #define LEAD_IN_QUESTION (2 * GR_NAT)
 #define LEAD_OUT_OF_PLACE (-4 * GR_NAT)
-#define MARGIN (2 * GR_NAT) /* over the next command */
+#define FINAL_MARGIN (6 * GR_NAT) /* the same, for one that ends the dialogue */
+#define MARGIN (2 * GR_NAT)       /* over the next command */
 
 typedef enum { STOPPED, LISTENING, PLAYING, INTERRUPTED } dialog_mode;
 
@@ -152,8 +153,10 @@ static const gr_result *best_of(const gr_claim *claim, uint32_t list, const gr_r
     return NULL;
 }
 
+/* By the audio alone. */
 static bool beats(const gr_result *a, const gr_result *b, int32_t lead) {
-    return (b == NULL) || ((int32_t)((uint32_t)a->cost - (uint32_t)b->cost) < lead);
+    return (b == NULL) ||
+           ((int32_t)(((uint32_t)a->cost - a->prior) - ((uint32_t)b->cost - b->prior)) < lead);
 }
 
 /* A wrong command does more harm than a wrong name, so one in doubt counts as a miss. */
@@ -167,7 +170,9 @@ static void understand(gr_dialog *self, const gr_claim *claim) {
         const int32_t lead =
             confirms ? LEAD_IN_CONFIRMATION : (is_allowed ? LEAD_IN_QUESTION : LEAD_OUT_OF_PLACE);
         if (beats(word, best_of(claim, 0U, NULL), lead)) {
-            if (is_allowed && beats(word, best_of(claim, COMMAND_LIST, word), -MARGIN)) {
+            const bool is_final = (command == GR_COMMAND_YES) || (command >= GR_COMMAND_CANCEL);
+            const int32_t margin = is_final ? FINAL_MARGIN : MARGIN;
+            if (is_allowed && beats(word, best_of(claim, COMMAND_LIST, word), -margin)) {
                 gr_strategy_obey(strategy, command);
             } else {
                 gr_strategy_miss(strategy);
