@@ -52,7 +52,7 @@ def main() -> None:
     clips = list(zip(dev.texts, dev.clips, strict=True))
     recordings = read_folder(CORPUS / "noise" / "train")
     noises = noise_bank(np.random.default_rng(0), recordings, dev.clips, 100)
-    (examples,) = examples_of(model, clips, dev.names, noises, [Recognizer])
+    (examples,) = examples_of(model, clips, dev.names, noises)
     features, right = np.array(examples.features, float), np.array(examples.right)
     print("Equal error rate of classifiers that are fitted on dev, clean, in %:")
     for title, centres, only in [

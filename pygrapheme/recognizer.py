@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike
 from pygrapheme.audio import RATE, Pcm, read_audio, whole_recording
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
+from pygrapheme.lattice_image import LatticeLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
 from pygrapheme.methods import LONGEST_SECONDS, Method
+from pygrapheme.methods.lattice import decode_lattice
 from pygrapheme.model import Model, ModelLike, as_model
 from pygrapheme.native import ffi, lib
 from pygrapheme.results import Recognition
@@ -111,6 +113,17 @@ class Recognizer:
         stream = Stream(self.model, self.lists, self._config, self.method)
         stream.configure(rate, endpointing, n, group, group_penalty)
         return stream
+
+    def decode(
+        self,
+        lattice: LatticeLike,
+        *,
+        n: int = 10,
+        group: str | None = None,
+        group_penalty: int | None = None,
+    ) -> Recognition:
+        """Recognises from a saved `Recognition.lattice`, with no audio."""
+        return decode_lattice(self.stream(n=n, group=group, group_penalty=group_penalty), lattice)
 
     def endpointing(self, **changes: float) -> Endpointing:
         """What suits the method: a speller pauses longer than a speaker."""

@@ -20,7 +20,7 @@ def heading_of(title: str, recognition: Recognition) -> str:
     return f"{printable(title)}: {verdict}, confidence {recognition.confidence:.2f}"
 
 
-def _rows(results: list[Result]) -> list[str]:
+def rows_of(results: list[Result]) -> list[str]:
     labels = [label_of(result) for result in results]
     width = max(map(len, labels), default=0)
     return [
@@ -34,23 +34,26 @@ def numbered_list(title: str, recognition: Recognition) -> str:
     if recognition.intent is not None:
         lines.append(printable(f"  {recognition.intent}: {recognition.text}"))
         for name, slot in recognition.slots.items():
-            lines += [heading_of(f"  <{name}>", slot), *_rows(slot.results)]
+            lines += [heading_of(f"  <{name}>", slot), *rows_of(slot.results)]
     else:
-        lines += _rows(recognition.results)
+        lines += rows_of(recognition.results)
     if not recognition.accepted and recognition.heard:
         lines.append(f"     heard: {printable(recognition.heard)}")
     return "\n".join(lines)
 
 
-def _judged(recognition: Recognition, several_lists: bool) -> dict[str, object]:
-    results = [
+def json_results(results: list[Result], several_lists: bool) -> list[dict[str, object]]:
+    return [
         {"name": result.name, "id": result.id, "probability": round(result.probability, 4)}
         | ({"group": result.group} if result.group else {})
         | ({"list": result.list_index} if several_lists else {})
-        for result in recognition.results
+        for result in results
     ]
+
+
+def _judged(recognition: Recognition, several_lists: bool) -> dict[str, object]:
     return {
-        "results": results,
+        "results": json_results(recognition.results, several_lists),
         "accepted": recognition.accepted,
         "confidence": round(recognition.confidence, 4),
         "advice": recognition.advice,

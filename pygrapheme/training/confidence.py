@@ -1,7 +1,7 @@
 """Teaches a model to say whether the first name is right (csrc/decide/confidence.h)."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -15,7 +15,11 @@ from pygrapheme.evaluation.rejection import half_of, lists_without
 from pygrapheme.frames import Frames, align, record, replay
 from pygrapheme.image import MODEL_MAGIC, pack, sections_of
 from pygrapheme.lexicon.alphabet import SPACE, Speller
+from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.manifest import Record
+from pygrapheme.methods import Method
+from pygrapheme.methods.lattice import Lattice
+from pygrapheme.methods.typewriter import Typewriter
 from pygrapheme.model import Model
 from pygrapheme.native import ffi, lib
 from pygrapheme.progress import note, tracked
@@ -26,12 +30,12 @@ from pygrapheme.training.classifier import Classifier
 LEAST_CLIPS = 200
 CENTRES = 32
 _MOST_CLIPS = 3000
+_SAMPLE = 300
 _LIST_SIZES = (1, 4, 20, 100, 1000, None)
 _SNRS = (None, 10, None, 3)
 _NOISE_ONLY_SHARE = 0.03
 
 Clip = tuple[str, Pcm]
-RecognizerFor = Callable[[list[str], Model], Recognizer]
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,13 @@ class Examples:
             self.features.append(list(features))
             self.right.append(right)
             self.clips.append(clip)
+
+    def add_all(self, recognizer: Recognizer, utterances: Iterable[_Utterance]) -> None:
+        stream = recognizer.stream(n=1)
+        for one in utterances:
+            replay(stream, one.frames)
+            first = [result.name for result in stream.partial().results]
+            self.add(stream, one.is_speech and first == [one.text], one.clip)
 
     def sections(self) -> dict[str, bytes]:
         """The better of the two kinds on clips that it has not seen; none from too few examples."""
@@ -103,9 +114,12 @@ def examples_of(
     clips: Sequence[Clip],
     names: Sequence[str],
     noises: Samples,
-    methods: Sequence[RecognizerFor],
+    methods: Sequence[type[Method]] = (Method,),
 ) -> list[Examples]:
-    """Across list sizes and noise. Half of what is said is unlisted."""
+    """Across list sizes and noise. Half of what is said is unlisted.
+
+    The methods after the first get a sample of it.
+    """
     rng, found = random.Random(0), [Examples() for _ in methods]
     clips = [(plain(text), pcm) for text, pcm in clips if plain(text)]
     others = sorted(set(map(plain, names)) - {text for text, _ in clips})
@@ -114,13 +128,15 @@ def examples_of(
         texts = sorted({utterance.text for utterance in utterances})
         for size in _LIST_SIZES:
             seed, everything = rng.getrandbits(32), sorted({*texts, *others})
+            seen = 0
             for listed, said in lists_without(half_of(texts, seed), texts, everything, size, seed):
-                for recognizer_for, examples in zip(methods, found, strict=True):
-                    stream = recognizer_for(listed, model).stream(n=1)
-                    for one in (one for one in utterances if one.text in said):
-                        replay(stream, one.frames)
-                        first = [result.name for result in stream.partial().results]
-                        examples.add(stream, one.is_speech and first == [one.text], one.clip)
+                lists = [NameList(listed, model)]
+                own = [utterance for utterance in utterances if utterance.text in said]
+                rng.shuffle(own)
+                for place, (method, examples) in enumerate(zip(methods, found, strict=True)):
+                    if chosen := own[: max(_SAMPLE - seen, 0) if place else None]:
+                        examples.add_all(Recognizer(lists, model, method=method()), chosen)
+                seen += len(own)
     return found
 
 
@@ -143,7 +159,9 @@ def with_confidence(
     clips, sections = readable_clips(dev), sections_of(image)
     learnt: dict[str, bytes] = {}
     if len(clips) >= LEAST_CLIPS:
-        for examples in examples_of(Model(image), clips, names, noises, [Recognizer]):
+        for examples in examples_of(
+            Model(image), clips, names, noises, (Method, Typewriter, Lattice)
+        ):
             learnt |= examples.sections()
     if not learnt:
         note(f"Confidence is not trained anew: that needs {LEAST_CLIPS} recognisable dev clips")

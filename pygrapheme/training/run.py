@@ -24,6 +24,7 @@ from pygrapheme.training.batches import Batches
 from pygrapheme.training.classic.run import train_classic
 from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
+from pygrapheme.training.edit_costs import with_edit_costs
 from pygrapheme.training.export import Scoring, network_section
 from pygrapheme.training.loop import CHECKPOINT, fit
 from pygrapheme.training.network import Network
@@ -94,7 +95,8 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     names = list(dict.fromkeys([*names, *(record.text for record in corpus.held_out)]))
 
     def finish(image: bytes, noises: Samples) -> None:
-        image = with_confidence(image, dev or corpus.held_out, names, noises)
+        for add in with_edit_costs, with_confidence:
+            image = add(image, dev or corpus.held_out, names, noises)
         write_atomically(output, image)
         note(f"{output}: {len(image):,} bytes")
 
