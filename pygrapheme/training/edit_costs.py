@@ -26,7 +26,7 @@ from pygrapheme.stream import Stream
 from pygrapheme.training.confidence import LEAST_CLIPS, readable_clips
 from pygrapheme.training.edit_matrix import KINDS, Kind, lattice_errors, learn_matrix
 
-_SNRS = (None, 10)
+_SNR = 10
 _LONGEST = 40  # graphemes; the errors in a sentence are not those in a name
 _FOLDS = 2
 
@@ -63,9 +63,9 @@ def _chain_of(stream: Stream) -> bytes:
 
 
 def hear(
-    model: Model, clips: Sequence[tuple[str, Pcm]], names: NameList, noises: Samples
+    model: Model, clips: Sequence[tuple[str, Pcm]], names: NameList, noises: Samples | None
 ) -> Iterator[Heard]:
-    """Each clip that is short enough, clean and in noise."""
+    """Each clip that is short enough, clean and, if there are noises, in one of them."""
     rng, speller = random.Random(0), Speller(model.image)
     loops = [
         Recognizer(
@@ -76,9 +76,11 @@ def hear(
     layers = Recognizer(names, model, method=Lattice(), max_tokens=16).stream()
     for index, (text, pcm) in enumerate(tracked(clips, "Edit costs", len(clips))):
         said = _without_spaces(b"".join(speller.forms(text)[:1]))
-        for snr in _SNRS if 0 < len(said) <= _LONGEST else ():
-            noise = to_pcm(noises[rng.randrange(len(noises))] / 16) if snr else None
-            frames = record(layers, Condition(noise, snr or 0).apply(pcm, index))
+        conditions = [Condition()]
+        if noises is not None:
+            conditions.append(Condition(to_pcm(noises[rng.randrange(len(noises))] / 16), _SNR))
+        for condition in conditions if 0 < len(said) <= _LONGEST else ():
+            frames = record(layers, condition.apply(pcm, index))
             for stream in (*loops, layers):
                 replay(stream, frames)
             chains = tuple(map(_chain_of, loops))
@@ -126,7 +128,7 @@ def with_edit_costs(
             sorted({*map(plain, names), *(plain(text) for text, _ in clips)} - {""}), model
         )
         examples = list(hear(model, clips, listed, noises))
-    if len(examples) < LEAST_CLIPS * len(_SNRS) or len({heard.fold for heard in examples}) < _FOLDS:
+    if len(examples) < 2 * LEAST_CLIPS or len({heard.fold for heard in examples}) < _FOLDS:
         note(f"Edit costs are not trained anew: that needs {LEAST_CLIPS} short dev clips")
         return image
 
