@@ -1,17 +1,18 @@
-/* How likely each word is to have been misread, judged from its last try and those around it. */
+/* How likely a word is to have been misread, judged from its last try and the words around it. */
 #ifndef GR_DOUBT_H
 #define GR_DOUBT_H
 
 #include "base/fixed.h"
 #include "grapheme/tutor.h"
 
-/* Each in Q8. Costs in nats and counts are taken as ln(1 + x). */
+/* Each is ln(1 + x) in Q8, with costs in nats. */
 typedef enum {
     GR_SIGN_GAP,
-    GR_SIGN_BROKEN, /* 1 if the last try was garbage, or broke off */
     GR_SIGN_GRAPHEMES,
     GR_SIGN_FRAMES,
-    GR_SIGN_READER, /* the gap for each grapheme of the words around it */
+    GR_SIGN_BLUR,
+    GR_SIGN_READERS_GAP, /* for each grapheme of the words around it, itself included */
+    GR_SIGN_READERS_FRAMES,
     GR_SIGN_COUNT
 } gr_sign;
 

@@ -12,11 +12,11 @@ typedef struct {
 } tutor;
 
 gr_reading_settings gr_default_reading(void) {
-    return (gr_reading_settings){.skip = 8 * GR_NAT,
-                                 .repeat = 8 * GR_NAT,
-                                 .partial = 8 * GR_NAT,
-                                 .garbage = 6 * GR_NAT,
-                                 .garbage_grapheme = 3 * GR_NAT,
+    return (gr_reading_settings){.skip = 12 * GR_NAT,
+                                 .repeat = 10 * GR_NAT,
+                                 .partial = 12 * GR_NAT,
+                                 .garbage = 9 * GR_NAT,
+                                 .garbage_grapheme = (7 * GR_NAT) / 2,
                                  .threshold_q15 = 16384U};
 }
 
@@ -106,7 +106,8 @@ static void note_tries(const gr_prompt *prompt, gr_try_reader reader, gr_word_ma
             gr_word_mark *mark = &marks[found.word];
             if (mark->tries == 0U) {
                 mark->start_ms = found.start * FRAME_MS;
-                mark->duration_ms = (found.end - found.start) * FRAME_MS;
+                mark->frames = found.spoken_frames;
+                mark->blur = found.blur;
                 mark->gap = found.gap;
                 mark->is_whole = found.is_whole && !found.is_garbage;
             }
@@ -120,10 +121,12 @@ static void judge(gr_word_mark *marks, uint32_t count, uint32_t threshold_q15) {
     for (uint32_t word = 0U; word < count; word++) {
         gr_word_mark *mark = &marks[word];
         mark->doubt_q15 = CERTAIN_Q15;
-        if (mark->tries > 0U) {
+        if (mark->is_whole) {
             int32_t signs_q8[GR_SIGN_COUNT];
             gr_signs_of(marks, count, word, signs_q8);
             mark->doubt_q15 = gr_doubt_q15(signs_q8);
+        }
+        if (mark->tries > 0U) {
             mark->verdict = (mark->doubt_q15 < threshold_q15) ? GR_WORD_CORRECT : GR_WORD_MISREAD;
         }
     }

@@ -7,6 +7,8 @@
 #define MOST_AHEAD 9U /* with the forms, these fill GR_MAX_ARCS */
 #define EACH_WORD_PASSED GR_NAT
 #define LINKS_A_WORD 8U
+#define PAUSE_FRAMES 8U
+#define BLUR_STEP 4
 
 /* A position is a place, a word, and in a word the offset of its next label. */
 typedef enum { BEFORE_WORD, IN_WORD, BEFORE_GARBAGE, IN_GARBAGE } place;
@@ -191,12 +193,37 @@ static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     return count;
 }
 
+static uint32_t tally_of(const gr_prompt *prompt) {
+    return ((uint32_t)prompt->blur << 16) | prompt->spoken_frames;
+}
+
+static void count_frame(gr_prompt *prompt) {
+    const gr_costs *costs = prompt->costs;
+    int32_t least = GR_MAX_UNIT_COST;
+    int32_t blur = GR_MAX_UNIT_COST;
+    for (size_t grapheme = 0U; grapheme < prompt->contexts; grapheme++) {
+        least = gr_min(least, costs->best_unit[grapheme]);
+        blur = gr_min(blur, costs->context_free[grapheme]);
+    }
+    prompt->loop_cost += (uint32_t)least;
+    prompt->frame += (prompt->frame < LAST_FRAME) ? 1U : 0U;
+    if (blur < costs->context_free[GR_BLANK]) {
+        prompt->quiet_frames = 0U;
+    }
+    if (prompt->quiet_frames < PAUSE_FRAMES) {
+        prompt->quiet_frames++;
+        prompt->spoken_frames++;
+        prompt->blur += (uint16_t)((gr_max(blur, 0) + (BLUR_STEP / 2)) / BLUR_STEP);
+    }
+}
+
 static void trace_try(gr_prompt *prompt, const gr_viterbi *search, gr_token *token) {
     const int32_t before = token->in_unit - prompt->costs->units[token->sound >> 16];
     const uint32_t gap = ((uint32_t)search->offset + (uint32_t)before) - prompt->loop_cost;
     uint32_t history = token->state.history & ~UNTRACED;
     const uint32_t which = (prompt->frame << TRY_BITS) | (history & TRY_MASK);
     if (gr_trace_extend(&prompt->trace, &history, which) &&
+        gr_trace_extend(&prompt->trace, &history, tally_of(prompt)) &&
         gr_trace_extend(&prompt->trace, &history, gap)) {
         token->state.history = history;
     } else {
@@ -213,18 +240,16 @@ static void after_frame(void *graph, gr_viterbi *search) {
         }
     }
     gr_trace_collect(&prompt->trace, search);
-    int32_t least = GR_MAX_UNIT_COST;
-    for (size_t grapheme = 0U; grapheme < prompt->contexts; grapheme++) {
-        least = gr_min(least, prompt->costs->best_unit[grapheme]);
-    }
-    prompt->loop_cost += (uint32_t)least;
-    prompt->frame += (prompt->frame < LAST_FRAME) ? 1U : 0U;
+    count_frame(prompt);
 }
 
 void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *costs) {
     prompt->costs = costs;
     prompt->frame = 0U;
     prompt->loop_cost = 0U;
+    prompt->quiet_frames = PAUSE_FRAMES;
+    prompt->spoken_frames = 0U;
+    prompt->blur = 0U;
     gr_trace_reset(&prompt->trace);
     search->graph = (gr_graph){.arcs_from = arcs_from,
                                .graph = prompt,
@@ -236,7 +261,7 @@ void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *cost
 }
 
 gr_try_reader gr_prompt_tries(const gr_prompt *prompt, const gr_viterbi *search, bool has_ended) {
-    gr_try_reader reader = {&prompt->trace, GR_ROOT_LINK, 0U, false, prompt->frame};
+    gr_try_reader reader = {&prompt->trace, GR_ROOT_LINK, 0U, false, tally_of(prompt)};
     int32_t least = INT32_MAX;
     for (size_t i = 0U; i < search->count; i++) {
         const gr_token *token = &search->tokens[i];
@@ -264,17 +289,19 @@ bool gr_try_before(gr_try_reader *reader, gr_try *found) {
     }
     const gr_trace *trace = reader->trace;
     const uint32_t gap = trace->whats[reader->link];
-    const uint32_t first_link = trace->previous[reader->link];
+    const uint32_t tally = trace->whats[trace->previous[reader->link]];
+    const uint32_t first_link = trace->previous[trace->previous[reader->link]];
     const uint32_t which = trace->whats[first_link];
     *found = (gr_try){.word = which & WORD_MASK,
                       .is_garbage = (which & GARBAGE) != 0U,
                       .is_whole = reader->is_whole,
                       .start = which >> TRY_BITS,
-                      .end = reader->end,
+                      .spoken_frames = (uint16_t)(reader->tally - tally),
+                      .blur = BLUR_STEP * (uint16_t)((reader->tally >> 16) - (tally >> 16)),
                       .gap = gr_max((int32_t)(reader->gap - gap), 0)};
     *reader = (gr_try_reader){trace, trace->previous[first_link],
                               gap - (toll_of(which) * (uint32_t)GR_NAT),
-                              (which & AFTER_BROKEN) == 0U, found->start};
+                              (which & AFTER_BROKEN) == 0U, tally};
     return true;
 }
 

@@ -13,9 +13,13 @@ typedef struct {
     uint32_t *starts; /* by word, and one past the last: of its forms */
     uint8_t *forms;   /* each is a penalty, and labels up to GR_LABEL_END */
     uint32_t contexts;
-    gr_trace trace; /* two links for each try: which and when, and the path's gap as it begins */
+    gr_trace
+        trace; /* three links for each try: which and when, then the tally and the gap so far */
     const gr_costs *costs;
     uint32_t frame;
+    uint32_t quiet_frames;  /* since the last grapheme */
+    uint16_t spoken_frames; /* these two are the tally; they rest in pauses, and wrap round */
+    uint16_t blur;
     uint32_t loop_cost; /* of the best graphemes so far; wraps round, as the search's offset does */
 } gr_prompt;
 
@@ -25,7 +29,8 @@ typedef struct {
     bool is_garbage;
     bool is_whole;
     uint32_t start; /* in frames */
-    uint32_t end;
+    uint16_t spoken_frames;
+    int32_t blur;
     int32_t gap; /* to the best graphemes */
 } gr_try;
 
@@ -35,7 +40,7 @@ typedef struct {
     uint32_t link;
     uint32_t gap;
     bool is_whole;
-    uint32_t end;
+    uint32_t tally;
 } gr_try_reader;
 
 /* The arena may be one that only counts. */

@@ -66,7 +66,9 @@ class Reading(Method):
 
     def in_two_layers(self) -> Lattice:
         """The same check on a lattice whose first layer favours the text's graphemes."""
-        return Lattice(self, expected=" ".join(self.said))
+        return Lattice(
+            self, alternatives=lib.GR_MAX_ALTERNATIVES, expected=" ".join(self.said), favour=20
+        )
 
     def select(self, stream: "Stream") -> None:
         given = self._strings, len(self.words)

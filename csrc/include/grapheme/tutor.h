@@ -42,14 +42,15 @@ typedef enum {
     GR_WORD_CORRECT
 } gr_word_verdict;
 
-/* All but `tries` is about the last try. */
+/* All but `tries` is about the last try. Costs are in 1/64 nat. */
 typedef struct {
     gr_word_verdict verdict;
-    uint16_t doubt_q15; /* the probability of a reading error */
+    uint16_t doubt_q15; /* the probability of a reading error; 1 unless `is_whole` */
     uint16_t tries;
-    uint32_t start_ms;    /* from the first audio that was searched */
-    uint32_t duration_ms; /* up to the next thing that was said */
-    int32_t gap; /* how much worse the text explains that stretch than any graphemes do; 1/64 nat */
+    uint32_t start_ms; /* from the first audio that was searched */
+    int32_t gap;       /* how much worse the word explains the audio than any graphemes do */
+    int32_t blur;      /* how unclear the audio is: the cost of its likeliest graphemes */
+    uint16_t frames;   /* of 30 ms, with little of any pause */
     uint16_t graphemes;
     bool is_whole; /* the search followed the word to its end */
 } gr_word_mark;
