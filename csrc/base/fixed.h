@@ -71,6 +71,12 @@ static inline int32_t gr_log2_q8(uint64_t value) {
     return ((dropped + length - 1) * 256) + (((x_q15 * slope_q15) + (1 << 21)) >> 22);
 }
 
+/* ln(1 + value / divisor) in Q8. A negative value counts as zero. */
+static inline int32_t gr_log1p_q8(int32_t value, int32_t divisor) {
+    const uint32_t sum = (uint32_t)gr_max(value, 0) + (uint32_t)divisor;
+    return ((gr_log2_q8(sum) - gr_log2_q8((uint32_t)divisor)) * 177) >> 8;
+}
+
 /* exp(-cost) in Q16, within 0.02%, for a cost of 0 to 32767. */
 static inline uint32_t gr_probability_q16(int32_t cost) {
     const uint32_t bits_q15 = ((uint32_t)cost * 47274U) >> 6;

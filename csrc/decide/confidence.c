@@ -57,12 +57,6 @@ void gr_evidence_add(gr_evidence *evidence, const gr_costs *costs, const gr_vite
     }
 }
 
-/* ln(1 + value / divisor). */
-static int32_t log_q8(int32_t value, int32_t divisor) {
-    const uint32_t sum = (uint32_t)gr_max(value, 0) + (uint32_t)divisor;
-    return ((gr_log2_q8(sum) - gr_log2_q8((uint32_t)divisor)) * 177) >> 8;
-}
-
 static int32_t acoustic_cost(const gr_result *result) {
     return (int32_t)((uint32_t)result->cost - result->prior);
 }
@@ -96,24 +90,25 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
         }
     }
     const int32_t heard = (int32_t)evidence->heard_count;
-    features_q8[GR_FEATURE_GAP] = log_q8(gap, GR_NAT);
-    features_q8[GR_FEATURE_GAP_A_GRAPHEME] = log_q8(gap, GR_NAT * graphemes);
-    features_q8[GR_FEATURE_DROP] = log_q8(drop, GR_NAT);
+    features_q8[GR_FEATURE_GAP] = gr_log1p_q8(gap, GR_NAT);
+    features_q8[GR_FEATURE_GAP_A_GRAPHEME] = gr_log1p_q8(gap, GR_NAT * graphemes);
+    features_q8[GR_FEATURE_DROP] = gr_log1p_q8(drop, GR_NAT);
     features_q8[GR_FEATURE_STABILITY] = stability_q15 >> 7;
-    features_q8[GR_FEATURE_UNFINISHED] = log_q8(claim->shortfall, GR_NAT);
-    features_q8[GR_FEATURE_DOUBT] = log_q8(evidence->spoken.doubt, GR_NAT * gr_max(heard, 1));
-    features_q8[GR_FEATURE_GRAPHEMES] = log_q8(graphemes, 1);
-    features_q8[GR_FEATURE_HEARD] = log_q8(heard - others, 1);
-    features_q8[GR_FEATURE_DURATION] = log_q8(evidence->spoken.frames, graphemes + others);
+    features_q8[GR_FEATURE_UNFINISHED] = gr_log1p_q8(claim->shortfall, GR_NAT);
+    features_q8[GR_FEATURE_DOUBT] = gr_log1p_q8(evidence->spoken.doubt, GR_NAT * gr_max(heard, 1));
+    features_q8[GR_FEATURE_GRAPHEMES] = gr_log1p_q8(graphemes, 1);
+    features_q8[GR_FEATURE_HEARD] = gr_log1p_q8(heard - others, 1);
+    features_q8[GR_FEATURE_DURATION] = gr_log1p_q8(evidence->spoken.frames, graphemes + others);
     features_q8[GR_FEATURE_DENSITY] =
-        log_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
-    features_q8[GR_FEATURE_END_DENSITY] = log_q8((int32_t)count, 1);
-    features_q8[GR_FEATURE_LIST_SIZE] = log_q8((int32_t)claim->choices, 1);
-    features_q8[GR_FEATURE_SCORE] =
-        log_q8(gap + evidence->spoken.doubt, (GR_NAT / 4) * gr_max(evidence->spoken.frames, 1));
-    features_q8[GR_FEATURE_SPREAD] = log_q8(evidence->spoken.spread, GR_NAT);
+        gr_log1p_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
+    features_q8[GR_FEATURE_END_DENSITY] = gr_log1p_q8((int32_t)count, 1);
+    features_q8[GR_FEATURE_LIST_SIZE] = gr_log1p_q8((int32_t)claim->choices, 1);
+    features_q8[GR_FEATURE_SCORE] = gr_log1p_q8(gap + evidence->spoken.doubt,
+                                                (GR_NAT / 4) * gr_max(evidence->spoken.frames, 1));
+    features_q8[GR_FEATURE_SPREAD] = gr_log1p_q8(evidence->spoken.spread, GR_NAT);
     const int32_t net_gap = gap - evidence->spoken.spread;
-    features_q8[GR_FEATURE_NET_GAP] = log_q8(net_gap, 2 * GR_NAT) - log_q8(-net_gap, 2 * GR_NAT);
+    features_q8[GR_FEATURE_NET_GAP] =
+        gr_log1p_q8(net_gap, 2 * GR_NAT) - gr_log1p_q8(-net_gap, 2 * GR_NAT);
 }
 
 gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_claim *claim) {
