@@ -14,14 +14,14 @@ from typing import NamedTuple
 from benchmarks.carriers import as_towns, in_carrier, spliced
 from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
-from pygrapheme import Name, NameList, Recognition, Recognizer
+from pygrapheme import Anywhere, Name, NameList, Phrases, Recognition, Recognizer
 from pygrapheme.audio import RATE, Pcm, read_audio
 from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.evaluation.conditions import Condition
+from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
-from pygrapheme.methods.anywhere import Anywhere
-from pygrapheme.methods.phrases import Phrases
+from pygrapheme.model import as_model
 
 MOST_CLIPS = 500
 CARRIERS = {
@@ -133,9 +133,20 @@ def slots(task: Task) -> None:
 
 
 def anywhere(task: Task) -> None:
-    clips = carried(task, in_turn(task, CHATTER))
-    report("Anywhere", recognitions(Recognizer(task.names, method=Anywhere()), clips), named(task))
-    report_accepted("  not listed", Recognizer(unspoken(task), method=Anywhere()), clips)
+    """The lists hold words such as "nach" and "bitte", which the chatter does say. So its words
+    leave the list, and their recordings the test; the last row keeps them."""
+    clips, chatter = carried(task, in_turn(task, CHATTER)), set(plain(" ".join(CHATTER)).split())
+    kept = [index for index, text in enumerate(task.texts) if plain(text) not in chatter]
+    names = [name for name in task.names if plain(name) not in chatter]
+    part = Task("", [task.clips[i] for i in kept], [task.texts[i] for i in kept], names)
+    inside = [clips[i] for i in kept]
+    report(
+        "Alone, less the chatter's words", recognitions(Recognizer(names), part.clips), named(part)
+    )
+    report("Anywhere", recognitions(Recognizer(names, method=Anywhere()), inside), named(part))
+    report_accepted("  not listed", Recognizer(unspoken(part), method=Anywhere()), inside)
+    runs = recognitions(Recognizer(task.names, method=Anywhere()), clips)
+    report("  with the chatter's words listed", runs, named(task))
 
 
 def states(task: Task) -> None:
@@ -196,6 +207,12 @@ def street_table() -> tuple[list[str], list[str]]:
     return streets, random.Random(0).choices(material.towns().texts[:2000], k=len(streets))
 
 
+def readable(name: str) -> str:
+    """The synthesiser would spell "a.d." and name the slash."""
+    speller = Speller(as_model(None).image)
+    return speller.written(speller.forms(name)[0]) if "." in name or "/" in name else name
+
+
 def address_trials(task: Task) -> tuple[NameList, list[Address]]:
     """Each recording takes the place of a random pair's street, or of its town in all its pairs.
     A third of the addresses have two recordings."""
@@ -205,8 +222,8 @@ def address_trials(task: Task) -> tuple[NameList, list[Address]]:
         row, other = rng.randrange(len(streets)), rng.randrange(len(task.clips))
         while towns[row] in renamed or (index % 3 and towns[row] in (t.town for t in trials)):
             row = rng.randrange(len(streets))
-        street: str | Pcm = streets[row]
-        town: str | Pcm = towns[row]
+        street: str | Pcm = readable(streets[row])
+        town: str | Pcm = readable(towns[row])
         if index % 3:
             renamed[towns[row]], town = text, pcm
         if index % 3 != 1:

@@ -2,72 +2,108 @@
  * is that of each frame's best unit, plus a penalty for a grapheme. So a name starts in every frame
  * at the loop's cost, and when it ends it is ranked by what it has saved.
  *
- * A name saves the penalty for each grapheme that it explains, so a syllable saves little. */
+ * A syllable inside a word loses twice. It saves the penalty for only a few graphemes, and the
+ * graphemes next to it must be heard as the edges of words. */
 #include "grapheme/anywhere.h"
 
 #include "decoder.h"
 
-#define GRAPHEME_PENALTY (3 * GR_NAT)
+#define GRAPHEME_PENALTY (15 * GR_NAT / 4)
+#define EDGE_WEIGHT 3 /* the units tell a word's edge from its inside only weakly */
 
+/* The loop's costs wrap round, as the search's offset does. */
 typedef struct {
-    uint32_t loop_cost; /* wraps round, as the search's offset does */
-    gr_ranking found;   /* costs are relative to the loop */
+    uint32_t loop_cost;
+    int32_t word_end; /* what it costs the loop more to have ended a word */
+    gr_ranking found; /* costs are relative to the loop */
     gr_result kept[GR_MAX_RESULTS];
 } anywhere;
+
+/* What the loop pays in this frame for a grapheme. */
+typedef struct {
+    int32_t any;
+    int32_t first; /* of a word */
+    int32_t last;
+} loop_costs;
 
 static void start(gr_decoder *decoder) {
     anywhere *self = decoder->state;
     self->loop_cost = 0U;
+    self->word_end = 0;
     self->found = (gr_ranking){self->kept, GR_MAX_RESULTS, 0U};
     gr_name_graph_start(&decoder->names, &decoder->search);
 }
 
-static int32_t loop_step(const gr_decoder *decoder) {
-    int32_t least = GR_MAX_UNIT_COST;
-    for (size_t label = 1U; label < decoder->units.contexts; label++) {
-        least = gr_min(least, decoder->costs.best_unit[label]);
+static loop_costs loop_costs_of(const gr_units *units, const gr_costs *costs) {
+    loop_costs least = {GR_MAX_UNIT_COST, GR_MAX_UNIT_COST, GR_MAX_UNIT_COST};
+    for (uint32_t label = 1U; label < units->contexts; label++) {
+        const int16_t *own = &costs->units[units->first_units[label]];
+        const bool can_win = costs->best_unit[label] < gr_max(least.first, least.last);
+        least.any = gr_min(least.any, costs->best_unit[label]);
+        for (uint32_t other = 0U; can_win && (other < units->contexts); other++) {
+            least.first =
+                gr_min(least.first, own[gr_units_row(units, GR_LABEL_SPACE, label)[other]]);
+            least.last = gr_min(least.last, own[gr_units_row(units, other, label)[GR_LABEL_SPACE]]);
+        }
     }
-    return gr_min(least + GRAPHEME_PENALTY, decoder->costs.best_unit[GR_BLANK]);
+    const int32_t any = least.any + GRAPHEME_PENALTY;
+    return (loop_costs){any, any + (EDGE_WEIGHT * (least.first - least.any)),
+                        any + (EDGE_WEIGHT * (least.last - least.any))};
 }
 
-/* Ranks the names that have ended. They and the old roots leave the search. */
-static void harvest(gr_decoder *decoder, int32_t loop) {
-    anywhere *self = decoder->state;
-    gr_viterbi *search = &decoder->search;
-    const uint32_t room = search->capacity - (decoder->names.count + 1U);
-    uint32_t kept = 0U;
-    search->best = loop;
+static int32_t loop_in_search(const gr_decoder *decoder) {
+    const anywhere *self = decoder->state;
+    return (int32_t)(self->loop_cost - (uint32_t)decoder->search.offset);
+}
+
+static void offer_ended(const gr_decoder *decoder, int32_t extra, gr_ranking *best) {
+    const gr_viterbi *search = &decoder->search;
+    const int32_t shift = extra - loop_in_search(decoder);
     for (size_t i = 0U; i < search->count; i++) {
         const gr_token *token = &search->tokens[i];
-        const int32_t cost = gr_token_cost(token);
-        bool stays = (token->state.position != 0U) && (cost < search->cutoff);
-        if (stays && gr_token_is_final(search, token)) {
+        if (gr_token_is_final(search, token)) {
             const uint32_t list = token->state.history >> GR_LIST_HISTORY_BITS;
-            gr_list_offer(&decoder->names.lists[list], list, token->state, cost - loop,
-                          &self->found);
-            stays = token->in_unit <= token->in_blank; /* its last grapheme may go on */
+            gr_list_offer(&decoder->names.lists[list], list, token->state,
+                          gr_token_cost(token) + shift, best);
         }
-        if (stays && (kept < room)) {
-            search->best = gr_min(search->best, cost);
+    }
+}
+
+/* The old roots make way for new ones, however far the loop is behind the best name. */
+static void renew_roots(gr_decoder *decoder) {
+    const anywhere *self = decoder->state;
+    gr_viterbi *search = &decoder->search;
+    const int32_t cost =
+        gr_clamp(loop_in_search(decoder) + self->word_end, -GR_DEAD / 2, GR_DEAD / 2);
+    const uint32_t room = search->capacity - (decoder->names.count + 1U);
+    uint32_t kept = 0U;
+    search->best = cost;
+    for (size_t i = 0U; (i < search->count) && (kept < room); i++) {
+        const gr_token *token = &search->tokens[i];
+        if ((token->state.position != 0U) && (gr_token_cost(token) < search->cutoff)) {
+            search->best = gr_min(search->best, gr_token_cost(token));
             search->tokens[kept] = *token;
             kept++;
         }
     }
     search->count = kept;
+    search->cutoff = gr_max(search->cutoff, cost + 1);
+    for (uint32_t list = 0U; list < decoder->names.count; list++) {
+        gr_viterbi_add_start(search, (gr_state){0U, list << GR_LIST_HISTORY_BITS});
+        search->tokens[search->count - 1U].in_blank = (int16_t)cost;
+    }
 }
 
 static void frame(gr_decoder *decoder) {
     anywhere *self = decoder->state;
-    gr_viterbi *search = &decoder->search;
-    gr_viterbi_step(search, &decoder->costs);
-    self->loop_cost += (uint32_t)loop_step(decoder);
-    const int32_t loop = gr_min((int32_t)(self->loop_cost - (uint32_t)search->offset), GR_DEAD / 2);
-    harvest(decoder, loop);
-    search->cutoff = gr_max(search->cutoff, search->best + 1);
-    for (uint32_t list = 0U; list < decoder->names.count; list++) {
-        gr_viterbi_add_start(search, (gr_state){0U, list << GR_LIST_HISTORY_BITS});
-        search->tokens[search->count - 1U].in_blank = (int16_t)loop;
-    }
+    const loop_costs loop = loop_costs_of(&decoder->units, &decoder->costs);
+    const int32_t blank = decoder->costs.best_unit[GR_BLANK];
+    const int32_t step = gr_min(loop.any, blank);
+    offer_ended(decoder, loop.first - step, &self->found);
+    gr_viterbi_step(&decoder->search, &decoder->costs);
+    self->word_end = gr_min(self->word_end + blank, loop.last) - step;
+    self->loop_cost += (uint32_t)step;
+    renew_roots(decoder);
 }
 
 static void finish(gr_decoder *decoder) {
@@ -78,13 +114,14 @@ static void claim_found(gr_decoder *decoder, gr_claim *claim) {
     const anywhere *self = decoder->state;
     gr_ranking best = {(void *)decoder->search.movers, GR_MAX_RESULTS, self->found.count};
     (void)memcpy(best.results, self->kept, best.count * sizeof *best.results);
+    offer_ended(decoder, 0, &best);
+    const int32_t saved = (best.count > 0U) ? (best.results[0].prior - best.results[0].cost) : 0;
     gr_ranking_close(&best, (int32_t)self->loop_cost);
     gr_decoder_claim_names(decoder, best, claim);
-    if (best.count > 0U) {
-        /* Within the name alone: what it should have saved, and has not. */
-        claim->gap = (self->kept[0].cost - self->kept[0].prior) +
-                     ((int32_t)claim->graphemes * GRAPHEME_PENALTY);
-    }
+    const int32_t graphemes = (int32_t)claim->graphemes;
+    claim->gap = (graphemes * GRAPHEME_PENALTY) - saved;
+    claim->other_graphemes =
+        (uint32_t)gr_max((int32_t)decoder->evidence.heard_count - graphemes, 0);
     claim->classifier = GR_TAG('C', 'N', 'F', 'A');
 }
 

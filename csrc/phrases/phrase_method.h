@@ -16,6 +16,8 @@ typedef struct {
     gr_way way; /* from it to the end */
     gr_fills fills;
     gr_phrase phrase;
+    uint32_t graphemes;
+    int32_t gap;
     gr_result results[GR_MAX_RESULTS];
 } gr_phrases;
 

@@ -1,6 +1,8 @@
 /* The best phrase among the final tokens, and the best names for each of its slots. */
 #include "phrases/phrase_method.h"
 
+#define USUAL_GAP (GR_NAT / 4) /* to the free loop, for each grapheme of a right word */
+
 typedef struct {
     gr_state state;
     gr_way way;
@@ -149,32 +151,57 @@ static void rank(gr_phrases *self, const gr_viterbi *search, uint32_t fill, gr_r
     }
 }
 
+/* A name that a tie narrows down comes first, a strict tie before a loose one; then a long list. */
+static uint32_t importance_of(const gr_phrases *self, uint32_t fill) {
+    const gr_bound_slot *slot = &self->graph.slots.at[gr_fill_slot(self->fills.fills[fill])];
+    const bool is_tied = gr_partner_of(&self->fills, fill, slot->group_slot) != 0U;
+    return ((is_tied ? slot->group_penalty : 0U) << 24) + slot->names.list.name_count + 1U;
+}
+
 /* Counts the parts and graphemes, and finds the main slot. Returns the phrase's priors. */
-static int32_t survey(gr_phrases *self, gr_claim *claim, uint32_t *main_fill) {
+static int32_t survey(gr_phrases *self) {
     const gr_phrase_graph *graph = &self->graph;
     int32_t priors = graph->automaton.nodes[self->way.to].cost;
     uint32_t after_main = 0U;
+    uint32_t greatest = 0U;
     reader back = read_from_end(self);
-    *main_fill = self->fills.count;
+    self->graphemes = 0U;
     for (; read_part(self, &back); self->phrase.part_count++) {
         priors += back.cost;
         if (back.part.slot == (uint32_t)GR_NO_SLOT) {
-            claim->graphemes += gr_list_graphemes(&graph->words, back.part.word);
+            self->graphemes += gr_list_graphemes(&graph->words, back.part.word);
         } else if (!back.part.is_unknown) {
             const gr_bound_slot *slot = &graph->slots.at[back.part.slot];
             const uint32_t fill = self->fills.fills[back.fill];
             priors += slot->cost + gr_fill_prior(&graph->slots, fill);
-            claim->graphemes += gr_list_graphemes(&slot->names, gr_fill_offset(fill));
-            if (gr_list_choices(&slot->names) >= claim->choices) {
-                claim->choices = gr_list_choices(&slot->names);
-                *main_fill = back.fill;
+            self->graphemes += gr_list_graphemes(&slot->names, gr_fill_offset(fill));
+            if (importance_of(self, back.fill) >= greatest) {
+                greatest = importance_of(self, back.fill);
                 after_main = self->phrase.part_count + 1U;
             }
         }
     }
     self->phrase.main_part = self->phrase.part_count - after_main;
-    claim->choices = (after_main > 0U) ? claim->choices : graph->words.list.name_count;
     return priors;
+}
+
+/* A name is judged as if it stood alone, and is charged with whatever the rest of the phrase fits
+ * worse than speech usually does. With `fill` past the last, the whole phrase is judged. */
+static void claim_fill(gr_decoder *decoder, uint32_t fill, gr_result *room, gr_claim *claim) {
+    gr_phrases *self = decoder->state;
+    rank(self, &decoder->search, fill, room, claim);
+    claim->graphemes = self->graphemes;
+    claim->choices = self->graph.words.list.name_count;
+    if (fill < self->fills.count) {
+        const uint32_t name = self->fills.fills[fill];
+        const gr_active_list *names = &self->graph.slots.at[gr_fill_slot(name)].names;
+        claim->graphemes = gr_list_graphemes(names, gr_fill_offset(name));
+        claim->choices = gr_list_choices(names);
+    }
+    claim->other_graphemes = self->graphemes - claim->graphemes;
+    claim->gap = self->gap - ((int32_t)claim->other_graphemes * USUAL_GAP);
+    claim->shortfall = gr_shortfall(&decoder->search, claim);
+    claim->classifier = GR_TAG('C', 'N', 'F', 'P');
 }
 
 void gr_phrases_claim(gr_decoder *decoder, gr_claim *claim) {
@@ -189,15 +216,10 @@ void gr_phrases_claim(gr_decoder *decoder, gr_claim *claim) {
     const gr_grammar_node *end = &self->graph.automaton.nodes[self->way.to];
     self->phrase.intent = gr_grammar_text(self->graph.words.list.image, end->intent);
     self->phrase.last_tags = gr_grammar_text(self->graph.words.list.image, end->tags);
-    uint32_t main_fill = 0U;
-    const int32_t priors = survey(self, claim, &main_fill);
-    rank(self, search, main_fill, self->results, claim);
-    const int32_t cost = self->endings[chosen].cost;
-    const gr_result whole = {.cost =
-                                 (int32_t)((uint32_t)(cost - priors) + (uint32_t)search->offset)};
-    claim->gap = gr_gap_to_loop(&decoder->evidence, &whole);
-    claim->shortfall = gr_shortfall(search, claim);
-    claim->classifier = GR_TAG('C', 'N', 'F', 'P');
+    const int32_t acoustic = self->endings[chosen].cost - survey(self);
+    const gr_result whole = {.cost = (int32_t)((uint32_t)acoustic + (uint32_t)search->offset)};
+    self->gap = gr_gap_to_loop(&decoder->evidence, &whole);
+    claim_fill(decoder, read_to(self, self->phrase.main_part).fill, self->results, claim);
 }
 
 /* With its claim made; NULL if there are no results, or they are another method's. */
@@ -233,9 +255,7 @@ uint32_t gr_slot_results(gr_recognizer *recognizer, uint32_t index, gr_result *r
         if (index == self->phrase.main_part) {
             claim = decoder->claim;
         } else if ((back.part.slot != (uint32_t)GR_NO_SLOT) && !back.part.is_unknown) {
-            claim = decoder->claim;
-            claim.choices = gr_list_choices(&self->graph.slots.at[back.part.slot].names);
-            rank(self, &decoder->search, back.fill, (void *)decoder->search.movers, &claim);
+            claim_fill(decoder, back.fill, (void *)decoder->search.movers, &claim);
         }
     }
     if (decision != NULL) {

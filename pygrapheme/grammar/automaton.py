@@ -13,6 +13,7 @@ from pygrapheme.native import lib
 _NAT = 64
 _MOST_NATS = 50
 _MOST_VISITS = 1_000_000
+_MOST_SUBSETS = 20_000
 _MERGING_ROUNDS = 10
 
 
@@ -73,6 +74,8 @@ def _determinised(network: Network) -> list[Node]:
     subsets = [frozenset([0])]
     numbers, nodes = {subsets[0]: 0}, []
     for subset in subsets:
+        if len(subsets) > _MOST_SUBSETS:
+            raise too_large(network.source)
         targets, ends = defaultdict(set), []
         for state, tags, nats in _reached(network, subset):
             cost = round(_NAT * min(nats, _MOST_NATS))

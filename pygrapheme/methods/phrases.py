@@ -32,6 +32,7 @@ class Phrases(Method):
 
     needs_names = False
     max_tokens = lib.GR_PHRASE_TOKENS
+    endpointing = ffi.new("gr_endpointing *", [Method.endpointing.wait_ms, 800, 15_000])
 
     def __init__(
         self,

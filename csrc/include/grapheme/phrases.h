@@ -1,8 +1,9 @@
 /* Whole phrases: a compiled grammar, whose slots are bound to lists (docs/phrases.md).
  *
- * gr_results and gr_decide speak of the phrase's main slot, the filled one with the longest list. A
- * result's `list` is then the slot's number. If no slot is filled, each result stands for one
- * meaning of the whole phrase: its `list` is GR_NO_SLOT, and it has no name.
+ * gr_results and gr_decide speak of the phrase's main slot, the one that a tie narrows down, or
+ * else the one with the longest list. A result's `list` is then the slot's number. If no slot is
+ * filled, each result stands for one meaning of the whole phrase: its `list` is GR_NO_SLOT, and it
+ * has no name.
  *
  * SPDX-License-Identifier: Apache-2.0
  */
@@ -18,7 +19,7 @@ extern "C" {
 #define GR_MAX_GRAMMAR_SLOTS 16
 #define GR_NO_SLOT 255
 #define GR_MAX_FILLS 24       /* a phrase has fewer names than this */
-#define GR_PHRASE_TOKENS 4000 /* the max_tokens that phrases are measured with */
+#define GR_PHRASE_TOKENS 3200 /* the max_tokens that phrases are measured with */
 
 /* Limits of a grammar's automaton. */
 #define GR_MAX_GRAMMAR_NODES 8192
