@@ -15,6 +15,7 @@ COMMANDS = [
     "recognize",
     "listen",
     "spell",
+    "match",
     "check-reading",
     "dialog",
     "compile",
