@@ -29,11 +29,13 @@ from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
 from pygrapheme.methods.letters import Letters
 from pygrapheme.methods.spelling import Spelling
+from pygrapheme.native import lib
 from pygrapheme.recognizer import Recognizer
 
 LIST_SIZE = 35_000
 NAMES_A_VOICE = 200
 FEWER = 50
+FIRMWARE_TOKENS = lib.gr_default_config().max_tokens
 HALTING = (0.5, 1.5)
 ALPHABETS = {
     "Anton, Berta": """Anton Berta Cäsar Dora Emil Friedrich Gustav Heinrich Ida Julius Kaufmann
@@ -131,6 +133,9 @@ def german(tuning: bool) -> None:
     for speaker, own in zip(speakers, outcomes, strict=True):
         report(f"- {speaker}", own)
     some = [clip for own in clips for clip in own[:FEWER]]
+    report(f"- {FEWER} names from each", [outcome for own in outcomes for outcome in own[:FEWER]])
+    small = Recognizer(recognizer.lists, method=Spelling(), max_tokens=FIRMWARE_TOKENS)
+    report("- these, with the firmware's tokens", recognised(small, some))
     noise = material.road_noise() if tuning else read_audio(CORPUS / "noise/test/driving.opus")
     noisy = [(name, Condition(noise).apply(pcm, seed)) for seed, (name, pcm) in enumerate(some)]
     report("- in driving noise at 10 dB", recognised(recognizer, noisy))

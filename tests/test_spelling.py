@@ -287,7 +287,9 @@ def test_the_command(tmp_path):
     assert (status, out.splitlines()[1].split()[:2]) == (0, ["1.", "Meyer"])
 
 
-def test_the_firmware_gives_the_same(target, spelled_towns, free):
+def test_the_firmware_gives_the_same(target):
+    size = {"max_tokens": lib.gr_default_config().max_tokens}
+    spelled_towns, free = (Recognizer(method=method(), **size) for method in (Spelling, Letters))
     pcm = Condition(road_noise(), 15).apply(speak("H, A, Doppel L"), 0)[6000:-6000]
     ngram = (SHIPPED / "de-letters.ngram").read_bytes()
     events = spoken(pcm, True) + event("N", ngram) + spoken(pcm, True)

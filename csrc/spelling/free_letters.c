@@ -55,7 +55,7 @@ static int32_t write_piece(const letter_writer *self, uint32_t piece, uint32_t *
     return gr_clamp(cost, -DEAREST_ARC, DEAREST_ARC);
 }
 
-static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
+static uint32_t letter_arcs(void *graph, gr_state state, gr_arc *arcs) {
     letter_writer *self = graph;
     const uint32_t phrase = state.history & PHRASE_MASK;
     gr_state from = {state.position, state.history & ~PHRASE_MASK};
@@ -85,23 +85,23 @@ static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     return count;
 }
 
-static void after_frame(void *graph, gr_viterbi *search) {
+static void collect_pieces(void *graph, gr_viterbi *search) {
     letter_writer *self = graph;
     gr_trace_collect(&self->loop.trace, search);
 }
 
-static void start(gr_decoder *decoder) {
+static void start_letters(gr_decoder *decoder) {
     letter_writer *self = decoder->state;
-    decoder->search.graph = (gr_graph){.arcs_from = arcs_from,
+    decoder->search.graph = (gr_graph){.arcs_from = letter_arcs,
                                        .graph = self,
                                        .goes_on_after_names = true,
-                                       .after_frame = after_frame};
+                                       .after_frame = collect_pieces};
     self->has_ended = false;
     gr_trace_reset(&self->loop.trace);
     gr_viterbi_add_start(&decoder->search, (gr_state){self->loop.ngram.start << PIECE_BITS, 0U});
 }
 
-static void finish(gr_decoder *decoder) {
+static void finish_letters(gr_decoder *decoder) {
     letter_writer *self = decoder->state;
     self->has_ended = true;
     gr_decoder_complete_search(decoder);
@@ -185,7 +185,8 @@ size_t gr_letters_size(const gr_recognizer *recognizer) {
 }
 
 static const gr_method *letters_method(void) {
-    static const gr_method method = {start, gr_decoder_step_search, finish, rank_letters, NULL};
+    static const gr_method method = {start_letters, gr_decoder_step_search, finish_letters,
+                                     rank_letters, NULL};
     return &method;
 }
 
@@ -236,7 +237,9 @@ gr_status gr_letters_at(gr_recognizer *recognizer, uint32_t rank, char *text, si
         status = gr_labels_write(decoder->alphabet, (gr_bytes){&label, 1U}, &text[used],
                                  capacity - used);
         for (; text[used] != '\0'; used++) {
-            text[used] = is_hyphen ? '-' : text[used];
+            if (is_hyphen) {
+                text[used] = '-';
+            }
         }
     }
     return status;

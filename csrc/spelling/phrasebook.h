@@ -10,6 +10,7 @@
 #define GR_PHRASE_BITS 12U
 #define GR_MAX_STEPS 4095U /* the last state number is left to the graphs */
 #define GR_MAX_FIRST_STEPS 62U
+#define GR_LEAST_STEP_COST (-GR_NAT)
 #define GR_OWED_COUNT 128U
 #define GR_AFTER_GAP (GR_OWED_COUNT - 1U) /* in place of owed letters: a word begins */
 
@@ -77,7 +78,8 @@ gr_status gr_phrasebook_open(gr_phrasebook *book, const void *image);
 static inline gr_step gr_step_at(const gr_phrasebook *book, uint32_t index) {
     const uint32_t bits = book->steps[index];
     return (gr_step){bits & 0x3FU, (bits >> 6) & 0x7FU, (bits >> 13) & 0xFFFU,
-                     (int32_t)((bits >> 25) & 0x3FU) * (GR_NAT / 4), (bits >> 31) != 0U};
+                     GR_LEAST_STEP_COST + ((int32_t)((bits >> 25) & 0x3FU) * (GR_NAT / 4)),
+                     (bits >> 31) != 0U};
 }
 
 /* Appends the letters that plainly write a label. */

@@ -22,15 +22,15 @@ typedef struct {
 } arc_list;
 
 static gr_spot spot_of(gr_state state) {
-    return (gr_spot){
-        {state.position, state.history % (1U << PHRASE_SHIFT)}, state.history >> OWED_SHIFT, 0};
+    const gr_state walked = {state.position, state.history % (1U << PHRASE_SHIFT)};
+    return (gr_spot){walked, state.history >> OWED_SHIFT, 0};
 }
 
 static bool is_spoken(const speller *self, gr_state state) {
     return ((self->spoken_lists >> gr_list_index_of(state)) & 1U) != 0U;
 }
 
-static void add(arc_list *out, gr_spot to, uint32_t phrase, uint32_t flags, uint32_t label) {
+static void add_arc(arc_list *out, gr_spot to, uint32_t phrase, uint32_t flags, uint32_t label) {
     if (out->count < GR_MAX_ARCS) {
         const uint32_t history =
             to.state.history | (phrase << PHRASE_SHIFT) | flags | (to.owed << OWED_SHIFT);
@@ -48,10 +48,10 @@ static void add_spoken(speller *self, gr_spot from, arc_list *out) {
     const uint32_t count =
         gr_list_arcs(&walk->names->lists[gr_list_index_of(from.state)], from.state, walk->scratch);
     for (const gr_arc *arc = walk->scratch; arc < &walk->scratch[count]; arc++) {
-        add(out, (gr_spot){arc->to, 0U, entry + arc->cost},
-            (arc->label == GR_LABEL_END) ? header->hint_state : SPOKEN, 0U, arc->label);
+        add_arc(out, (gr_spot){arc->to, 0U, entry + arc->cost},
+                (arc->label == GR_LABEL_END) ? header->hint_state : SPOKEN, 0U, arc->label);
         if (arc->label == GR_LABEL_SPACE) {
-            add(out, from, GR_PHRASE_START, 0U, GR_LABEL_END);
+            add_arc(out, from, GR_PHRASE_START, 0U, GR_LABEL_END);
         }
     }
 }
@@ -64,14 +64,15 @@ static void add_first_steps(speller *self, gr_spot from, uint32_t twice, arc_lis
     for (uint32_t i = 0U; i < walk->book.first_step_count; i++) {
         if ((header->first_meanings[i] & wanted) != 0U) {
             const gr_step step = gr_step_at(&walk->book, i);
-            add(out, (gr_spot){from.state, from.owed, step.cost}, step.next, twice, step.label);
+            const gr_spot to = {from.state, from.owed, step.cost};
+            add_arc(out, to, step.next, twice, step.label);
         }
     }
     if ((from.owed == 0U) && (twice == 0U)) {
         for (size_t i = walk->next_word; i < walk->arc_count; i++) {
             const gr_arc *arc = &walk->arcs[i];
-            add(out, (gr_spot){arc->to, 0U, arc->cost + header->spoken_cost}, SPOKEN, 0U,
-                arc->label);
+            add_arc(out, (gr_spot){arc->to, 0U, arc->cost + header->spoken_cost}, SPOKEN, 0U,
+                    arc->label);
         }
     }
 }
@@ -79,18 +80,18 @@ static void add_first_steps(speller *self, gr_spot from, uint32_t twice, arc_lis
 static void add_step(speller *self, gr_spot from, uint32_t twice, gr_step step, arc_list *out) {
     gr_spot to = {from.state, from.owed, step.cost};
     if (step.meaning == (uint32_t)GR_MEANS_NOTHING) {
-        add(out, to, step.next, twice, step.label);
+        add_arc(out, to, step.next, twice, step.label);
     } else if (step.meaning <= (uint32_t)GR_MEANS_HYPHEN) {
         const uint32_t letter = (uint32_t)gr_min((int32_t)step.meaning, GR_MEANS_GAP);
         gr_spot spots[GR_MAX_SPOTS];
         const uint32_t count = gr_walk_letter(&self->walk, to, letter, twice != 0U, spots);
         for (size_t i = 0U; i < count; i++) {
-            add(out, spots[i], step.next, 0U, step.label);
+            add_arc(out, spots[i], step.next, 0U, step.label);
         }
     } else if (twice == 0U) {
         to.owed = (step.meaning == (uint32_t)GR_MEANS_WITHOUT) ? GR_HINTS_ARE_ABSENT : to.owed;
-        add(out, to, step.next, (step.meaning == (uint32_t)GR_MEANS_DOUBLE) ? TWICE : 0U,
-            step.label);
+        add_arc(out, to, step.next, (step.meaning == (uint32_t)GR_MEANS_DOUBLE) ? TWICE : 0U,
+                step.label);
     }
 }
 
@@ -109,7 +110,7 @@ static void add_steps(speller *self, gr_spot from, uint32_t twice, uint32_t phra
     }
 }
 
-static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
+static uint32_t spelled_arcs(void *graph, gr_state state, gr_arc *arcs) {
     speller *self = graph;
     if (is_spoken(self, state)) {
         return gr_list_arcs(&self->walk.names->lists[gr_list_index_of(state)], state, arcs);
@@ -127,11 +128,11 @@ static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     return out.count;
 }
 
-static void start(gr_decoder *decoder) {
+static void start_spelling(gr_decoder *decoder) {
     speller *self = decoder->state;
     gr_letter_walk_start(&self->walk, &decoder->names);
     decoder->search.graph =
-        (gr_graph){.arcs_from = arcs_from, .graph = self, .goes_on_after_names = true};
+        (gr_graph){.arcs_from = spelled_arcs, .graph = self, .goes_on_after_names = true};
     for (uint32_t list = 0U; list < decoder->names.count; list++) {
         gr_state root = {0U, list << GR_LIST_HISTORY_BITS};
         gr_viterbi_add_start(&decoder->search, root);
@@ -143,7 +144,7 @@ static void start(gr_decoder *decoder) {
 }
 
 /* Offers the names that end at a final token, and notes it for those that go on. */
-static void offer(speller *self, gr_spot spot, int32_t cost, gr_ranking *best) {
+static void offer_spot(speller *self, gr_spot spot, int32_t cost, gr_ranking *best) {
     const uint32_t index = gr_list_index_of(spot.state);
     const gr_active_list *list = &self->walk.names->lists[index];
     if (gr_has_ended(spot.state)) {
@@ -161,14 +162,14 @@ static void offer(speller *self, gr_spot spot, int32_t cost, gr_ranking *best) {
                        cost + self->walk.book.header->completion_cost);
 }
 
-static void claim_names(gr_decoder *decoder, gr_claim *claim) {
+static void claim_spelled(gr_decoder *decoder, gr_claim *claim) {
     speller *self = decoder->state;
     gr_viterbi *search = &decoder->search;
     gr_ranking best = {(void *)search->movers, GR_MAX_RESULTS, 0U};
     self->completions.count = 0U;
     for (const gr_token *token = search->tokens; token < &search->tokens[search->count]; token++) {
         if (gr_token_is_final(search, token)) {
-            offer(self, spot_of(token->state), gr_token_cost(token), &best);
+            offer_spot(self, spot_of(token->state), gr_token_cost(token), &best);
         }
     }
     gr_completions_offer(&self->completions, &decoder->names, self->walk.scratch, &best);
@@ -188,8 +189,8 @@ size_t gr_spelling_size(void) {
 
 gr_status gr_use_spelling(gr_recognizer *recognizer, void *memory, size_t size,
                           uint32_t spoken_lists) {
-    static const gr_method method = {start, gr_decoder_step_search, gr_decoder_complete_search,
-                                     claim_names, NULL};
+    static const gr_method method = {start_spelling, gr_decoder_step_search,
+                                     gr_decoder_complete_search, claim_spelled, NULL};
     gr_status status = GR_OK;
     gr_decoder *decoder = gr_begin_change(recognizer, memory != NULL, &status);
     if (decoder == NULL) {

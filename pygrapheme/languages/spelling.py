@@ -12,7 +12,7 @@ from pygrapheme.lexicon.alphabet import END, SPACE
 
 _NOTHING, _GAP, _HYPHEN, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66, 67
 _MAX_STEPS, _MAX_FIRST_STEPS, _OWED_COUNT = 4095, 62, 128
-_NAT, _STEP_NAT = 64, 4
+_NAT, _STEP_NAT, _LEAST_COST = 64, 4, -1
 _LONGEST_ABBREVIATION = 4
 _TABLES = "names", "words", "stand_ins"
 _WORDS = "double", "as_in", "with", "without", "hyphen", "gap", "unwritten"
@@ -27,10 +27,13 @@ class Costs:
     """In nats, beyond a letter's first name."""
 
     other_name: float = 1
-    word: float = 6
+    word: float = 0
+    as_in: float = 4
+    late_grapheme: float = -0.5
+    """For each after the second. In noise, the network explains a long word as short letters."""
     double: float = 4
     gap: float = 5
-    filler: float = 8
+    filler: float = 10
     stand_in: float = 2
     abbreviation: float = 4
     spoken: float = 10
@@ -59,14 +62,15 @@ def _letter_set(meanings: Iterator[int]) -> int:
 class _Automaton:
     """Phrases share their beginnings and their ends, and costs are paid as early as possible."""
 
-    def __init__(self, phrases: dict[Path, float], hints: dict[Path, float]) -> None:
+    def __init__(self, phrases: dict[Path, float], hints: dict[Path, float], late: float) -> None:
+        self._late = late
         self._states: dict[tuple[int, ...], int] = {}
         self.steps = [0] * len({path[0] for path in phrases})
         self.first_steps = self._steps_of(phrases)
         self.steps[: len(self.first_steps)] = self.first_steps
         self.hint_state = self._state_of(hints or {((END, _NOTHING),): 0})
 
-    def _steps_of(self, paths: dict[Path, float]) -> tuple[int, ...]:
+    def _steps_of(self, paths: dict[Path, float], depth: int = 0) -> tuple[int, ...]:
         rests: dict[tuple[int, int], dict[Path, float]] = defaultdict(dict)
         for path, cost in paths.items():
             rests[path[0]][path[1:]] = cost
@@ -75,7 +79,8 @@ class _Automaton:
             least = min(rest.values())
             after = {path: cost - least for path, cost in rest.items() if path}
             if after:
-                steps.append(self._step(label, meaning, self._state_of(after), least))
+                least += self._late if depth >= 2 and label != SPACE else 0
+                steps.append(self._step(label, meaning, self._state_of(after, depth + 1), least))
             if () in rest:
                 steps.append(self._step(label, meaning, 0, rest[()]))
         if len(steps) > _MAX_FIRST_STEPS:
@@ -84,10 +89,10 @@ class _Automaton:
 
     @staticmethod
     def _step(label: int, meaning: int, state: int, cost: float) -> int:
-        return label | meaning << 6 | state << 13 | round(cost * _STEP_NAT) << 25
+        return label | meaning << 6 | state << 13 | round((cost - _LEAST_COST) * _STEP_NAT) << 25
 
-    def _state_of(self, paths: dict[Path, float]) -> int:
-        steps = self._steps_of(paths)
+    def _state_of(self, paths: dict[Path, float], depth: int = 0) -> int:
+        steps = self._steps_of(paths, depth)
         if steps not in self._states:
             self._states[steps] = len(self.steps)
             self.steps += steps
@@ -126,7 +131,7 @@ class _Phrasebook:
             yield name, cost
             for link in _readings(self.table, "as_in"):
                 for word in words:
-                    yield f"{name} {link} {word}", cost + self.costs.word
+                    yield f"{name} {link} {word}", cost + self.costs.as_in
 
     def phrases(self) -> dict[Path, float]:
         if unknown := set(self.table) - {*_TABLES, *_WORDS}:
@@ -180,7 +185,7 @@ class _Phrasebook:
 
     def packed(self) -> bytes:
         phrases, writings = self.phrases(), self.writings()
-        automaton = _Automaton(phrases, self.hints())
+        automaton = _Automaton(phrases, self.hints(), self.costs.late_grapheme)
         first_meanings = [
             _letter_set(path[1][1] for path in phrases if path[0][0] == step & END)
             for step in automaton.first_steps

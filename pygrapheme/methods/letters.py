@@ -27,7 +27,7 @@ def letter_ngram(names: Iterable[str], model: ModelLike = None, order: int = 4) 
     """Over the letters of written names. Words with other characters are left out."""
     vocabulary = grapheme_vocabulary(Speller(as_model(model).image))
     tokens = {letter: token for token, letter in enumerate(vocabulary) if len(letter) == 1}
-    weights = {}
+    weights: dict[bytes, float] = {}
     for name in names:
         words = [word for word in re.findall(r"\w+", name.lower()) if tokens.keys() >= set(word)]
         if spelled := [bytes(map(tokens.__getitem__, word)) for word in words]:
@@ -68,7 +68,7 @@ class Letters(Spelling):
 
     def completed(self, stream: "Stream", recognition: Recognition) -> Recognition:
         text, found = ffi.new("char[]", _TEXT_BYTES), ffi.new("gr_result *")
-        results = []
+        results: list[Result] = []
         for rank in range(stream.n):
             if lib.gr_letters_at(stream.handle, rank, text, _TEXT_BYTES, found) != lib.GR_OK:
                 break

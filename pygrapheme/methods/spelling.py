@@ -23,6 +23,7 @@ class Spelling(Method):
 
     endpointing = lib.gr_spelling_endpointing()
     longest_seconds = 60
+    max_tokens = 4000
 
     def select(self, stream: "Stream") -> None:
         memory = stream.memory("spelling", lib.gr_spelling_size())
