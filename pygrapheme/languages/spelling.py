@@ -26,7 +26,7 @@ Path = tuple[tuple[int, int], ...]
 class Costs:
     """In nats, beyond a letter's first name."""
 
-    other_name: float = 1
+    other_name: float = 2
     word: float = 0
     as_in: float = 4
     late_grapheme: float = -0.5
