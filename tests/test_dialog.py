@@ -122,7 +122,7 @@ def test_spelling_going_back_and_cancelling(dialog):
 
 def test_it_gives_up_on_silence(dialog):
     prompts = dialog.feed(np.zeros(16_000 * 60, np.int16))
-    assert [prompt.kind for prompt in prompts] == ["say"] * 3 + ["gave up"]
+    assert [prompt.kind for prompt in prompts] == ["say", "spell", "spell", "spell", "gave up"]
     assert prompts[0].text == "Das habe ich nicht verstanden. Bitte sagen Sie den Nachnamen."
 
 

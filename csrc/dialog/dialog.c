@@ -1,18 +1,10 @@
-/* The dialogue's ear: audio in, and a command or a name out to the strategy. */
+/* The dialogue's public calls: audio in, and prompts out. */
 #include "dialog/gate.h"
-#include "dialog/strategy.h"
+#include "dialog/understanding.h"
 #include "grapheme/spelling.h"
 #include "recognizer.h"
 
-#define COMMAND_LIST 1U
 #define REACTION_MS 700U /* an answer that comes sooner is meant for the item before */
-
-/* What a command is given over the best name, as a cost. */
-#define LEAD_IN_CONFIRMATION (6 * GR_NAT)
-#define LEAD_IN_QUESTION (2 * GR_NAT)
-#define LEAD_OUT_OF_PLACE (-4 * GR_NAT)
-#define FINAL_MARGIN (6 * GR_NAT) /* the same, for one that ends the dialogue */
-#define MARGIN (2 * GR_NAT)       /* over the next command */
 
 typedef enum { STOPPED, LISTENING, PLAYING, INTERRUPTED } dialog_mode;
 
@@ -128,7 +120,7 @@ static gr_status announce(gr_dialog *self) {
         gr_joint_listen(self->strategy.joint, self->recognizer, prompt->field, &self->commands);
     if ((status == GR_OK) && (prompt->kind == GR_PROMPT_SPELL)) {
         status = gr_use_spelling(self->recognizer, self->spelling, gr_spelling_size(),
-                                 1U << COMMAND_LIST);
+                                 1U << GR_COMMAND_LIST);
     }
     return (status == GR_OK) ? start_recognizer(self) : status;
 }
@@ -143,52 +135,12 @@ gr_status gr_dialog_start(gr_dialog *dialog) {
     return announce(dialog);
 }
 
-/* The best result of a list, other than `except`; NULL if there is none. */
-static const gr_result *best_of(const gr_claim *claim, uint32_t list, const gr_result *except) {
-    for (size_t i = 0U; i < claim->count; i++) {
-        if ((claim->results[i].list == list) && (&claim->results[i] != except)) {
-            return &claim->results[i];
-        }
-    }
-    return NULL;
-}
-
-/* By the audio alone. */
-static bool beats(const gr_result *a, const gr_result *b, int32_t lead) {
-    return (b == NULL) ||
-           ((int32_t)(((uint32_t)a->cost - a->prior) - ((uint32_t)b->cost - b->prior)) < lead);
-}
-
-/* A wrong command does more harm than a wrong name, so one in doubt counts as a miss. */
-static void understand(gr_dialog *self, const gr_claim *claim) {
-    gr_strategy *strategy = &self->strategy;
-    const gr_result *word = best_of(claim, COMMAND_LIST, NULL);
-    if ((word != NULL) && (word->row < (uint32_t)GR_COMMAND_COUNT)) {
-        const gr_command command = (gr_command)word->row;
-        const bool is_allowed = gr_strategy_allows(strategy, command);
-        const bool confirms = strategy->now.prompt.kind == GR_PROMPT_CONFIRM;
-        const int32_t lead =
-            confirms ? LEAD_IN_CONFIRMATION : (is_allowed ? LEAD_IN_QUESTION : LEAD_OUT_OF_PLACE);
-        if (beats(word, best_of(claim, 0U, NULL), lead)) {
-            const bool is_final = (command == GR_COMMAND_YES) || (command >= GR_COMMAND_CANCEL);
-            const int32_t margin = is_final ? FINAL_MARGIN : MARGIN;
-            if (is_allowed && beats(word, best_of(claim, COMMAND_LIST, word), -margin)) {
-                gr_strategy_obey(strategy, command);
-            } else {
-                gr_strategy_miss(strategy);
-            }
-            return;
-        }
-    }
-    gr_strategy_take_name(strategy, self->recognizer);
-}
-
 static gr_status take_answer(gr_dialog *self) {
     gr_decoder *decoder = gr_decoder_with_results(self->recognizer);
     if ((decoder == NULL) || (decoder->evidence.heard_count == 0U)) {
         gr_strategy_miss(&self->strategy);
     } else {
-        understand(self, gr_decoder_claim(decoder));
+        gr_understand(&self->strategy, self->recognizer, gr_decoder_claim(decoder));
     }
     if (self->strategy.now.prompt.misses == 0U) {
         gr_gate_learn(&self->gate);

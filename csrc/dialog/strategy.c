@@ -4,7 +4,7 @@
 #define WORTH_OFFERING_Q15 328U
 #define WORTH_ASKING (GR_NAT / 16)
 #define MOST_QUESTIONS 4U /* in a row */
-#define MOST_MISSES 3U
+#define MOST_MISSES 4U
 
 static void set_prompt(gr_stage *stage, gr_prompt_kind kind, uint32_t field) {
     (void)memset(&stage->prompt, 0, sizeof stage->prompt);
@@ -157,8 +157,11 @@ void gr_strategy_take_name(gr_strategy *strategy, gr_recognizer *recognizer) {
 }
 
 void gr_strategy_miss(gr_strategy *strategy) {
-    strategy->now.prompt.misses++;
-    if (strategy->now.prompt.misses > MOST_MISSES) {
+    gr_prompt *prompt = &strategy->now.prompt;
+    prompt->misses++;
+    if (prompt->misses > MOST_MISSES) {
         set_prompt(&strategy->now, GR_PROMPT_GAVE_UP, 0U);
+    } else if ((prompt->misses == 2U) && (prompt->kind == GR_PROMPT_SAY) && strategy->can_spell) {
+        prompt->kind = GR_PROMPT_SPELL; /* the name may sound like a command */
     }
 }

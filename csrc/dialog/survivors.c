@@ -4,7 +4,7 @@
 #include "search/ranking.h"
 
 /* Names outside a mask can still win, so one bad turn does not lose the right row. */
-#define MOST_PENALTY_NATS 8
+#define MOST_PENALTY_NATS 12
 
 /* A visit to each row that a turn names and that is not refused. It starts as all zeros. */
 typedef struct {

@@ -162,7 +162,8 @@ def compile_list(names: NameList, model: Model) -> tuple[bytes, list[LeftOut]]:
     for row, handle in zip(rows.tolist(), entries[firsts, 0].tolist(), strict=True):
         texts[row] = names.name_at(handle)
     distinct, values = _numbered(texts)
-    fields, left_out = [_Field("name", names.image, values, len(distinct), True)], []
+    fields = [_Field("name", names.image, values, len(distinct), True)]
+    left_out: list[LeftOut] = []
     if names.handle.group_count:
         groups = [names.group_of(row) or "" for row in range(count)]
         field, left_out = _field("group", groups, Table(names.source, texts), model)

@@ -36,7 +36,7 @@ class Prompt:
 
     @property
     def is_final(self) -> bool:
-        return KINDS.index(self.kind) >= lib.GR_PROMPT_DONE
+        return self.kind in KINDS[lib.GR_PROMPT_DONE :]
 
     @property
     def chosen(self) -> Row | None:
