@@ -30,7 +30,7 @@ from pygrapheme.manifest import read_manifest
 SNR = 10
 CALLS = 400
 _WORDS = ("ja", "nein", *NUMBERS)
-_RAREST_LAST_NAME = 45  # for those with no frequency; about 38,000 are then drawn
+_RAREST_LAST_NAME = 45  # for those with no frequency
 
 
 @dataclass(frozen=True)
@@ -136,24 +136,23 @@ def people(given: Material) -> Mapping[str, Sequence[str]]:
 
 def joint(given: Material) -> None:
     decision = JointDecision(given.directory)
-    for snr in (10, 0):
+    for snr in (SNR, 0):
         errors: dict[str, int] = defaultdict(int)
         for driver in given.drivers(snr):
             text = driver.cells["name"]
             spoken, again = driver.heard(driver.say(text)), driver.heard(driver.say(text))
             spelled = driver.heard(splice(text, driver.letters, driver.rng))
-            for title, pcm, is_first in (
-                ("spelled", spelled, True),
-                ("spoken", spoken, True),
-                ("spoken + spelled", spelled, False),
-                ("spoken", spoken, True),
-                ("spoken twice", again, False),
-            ):
-                if is_first:
-                    decision.reset()
-                decision.add("name", pcm, RATE, spelled=pcm is spelled)
+            trials = {
+                "spoken": [spoken],
+                "spelled": [spelled],
+                "spoken + spelled": [spoken, spelled],
+                "spoken twice": [spoken, again],
+            }
+            for title, turns in trials.items():
+                decision.reset()
+                for pcm in turns:
+                    decision.add("name", pcm, RATE, spelled=pcm is spelled)
                 errors[title] += not any(map(driver.wants, decision.best(1)))
-        errors["spoken"] //= 2
         gain = 1 - errors["spoken + spelled"] / max(min(errors["spoken"], errors["spelled"]), 1)
         counts = ", ".join(f"{title} {count}" for title, count in errors.items())
         print(f"Errors in {len(given.task.clips)} at {snr} dB: {counts}; {gain:.0%} fewer jointly")
