@@ -2,7 +2,18 @@ import numpy as np
 import pytest
 
 from firmware_sim.material import road_noise, speak
-from pygrapheme import Model, Recognition, Recognizer, Result
+from pygrapheme import (
+    Anywhere,
+    Lattice,
+    Letters,
+    Model,
+    Phrases,
+    Recognition,
+    Recognizer,
+    Result,
+    Spelling,
+    Typewriter,
+)
 from pygrapheme.evaluation.accuracy import Trial
 from pygrapheme.evaluation.rejection import Rejection, half_of, lists_without
 from pygrapheme.image import MODEL_MAGIC, pack, sections_of
@@ -30,6 +41,15 @@ def test_what_is_not_speech_is_never_accepted(towns, sound):
     for recognizer in (towns, Recognizer(["Au", "Ulm", "Eva", "ja", "nein"])):
         found = recognizer.recognize(NO_SPEECH[sound], 16_000)
         assert found.results and not found.accepted
+
+
+@pytest.mark.parametrize("method", [Typewriter, Lattice, Anywhere, Phrases, Spelling, Letters])
+def test_nor_by_any_other_method(method):
+    recognizer = Recognizer(["Au", "Ulm", "Eva", "Kassel"], method=method())
+    accepted = [
+        name for name, pcm in NO_SPEECH.items() if recognizer.recognize(pcm, 16_000).accepted
+    ]
+    assert accepted == []
 
 
 @pytest.mark.parametrize(
