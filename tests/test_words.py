@@ -97,6 +97,7 @@ def marks_of(said, layers=1, text=PROMPT):
         ("Der kleine Hund der kleine Hund läuft heute nach Hause", "ccccccc", "2221111"),
         ("Der kleine Hund läuft heu, heute nach Hause", "ccccccc", "1111211"),
         ("Der kleine Elefant läuft morgen nach Hause", "ccmcmcc", "1111111"),
+        ("Der kleine Hand läuft heute nach Hause", "ccmcccc", "1111111"),
         ("Der kleine Hund Entschuldigung läuft heute nach Hause", "ccccccc", "1111111"),
     ],
 )

@@ -21,7 +21,7 @@ typedef struct {
 } word_loop;
 
 gr_loop_settings gr_default_words(const gr_ngram *ngram) {
-    return (gr_loop_settings){ngram, 256U, 0};
+    return (gr_loop_settings){ngram, 208U, -(3 * GR_NAT) / 2};
 }
 
 static uint32_t context_of(gr_state state) {

@@ -5,6 +5,8 @@
 #include "base/fixed.h"
 #include "grapheme/tutor.h"
 
+#define GR_CERTAIN_Q15 32768
+
 /* Each is ln(1 + x) in Q8, with costs in nats. */
 typedef enum {
     GR_SIGN_GAP,
@@ -19,6 +21,6 @@ typedef enum {
 /* Of a word that has been tried. */
 void gr_signs_of(const gr_word_mark *marks, uint32_t count, uint32_t word, int32_t *signs_q8);
 
-uint16_t gr_doubt_q15(const int32_t *signs_q8);
+uint16_t gr_doubt_q15(const gr_word_mark *marks, uint32_t count, uint32_t word);
 
 #endif

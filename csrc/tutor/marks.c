@@ -4,7 +4,6 @@
 #include "tutor/prompt.h"
 
 #define FRAME_MS 30U
-#define CERTAIN_Q15 32768U
 
 typedef struct {
     gr_prompt prompt;
@@ -17,7 +16,7 @@ gr_reading_settings gr_default_reading(void) {
                                  .partial = 12 * GR_NAT,
                                  .garbage = 9 * GR_NAT,
                                  .garbage_grapheme = (7 * GR_NAT) / 2,
-                                 .threshold_q15 = 16384U};
+                                 .threshold_q15 = 6554U};
 }
 
 static void start(gr_decoder *decoder) {
@@ -120,12 +119,7 @@ static void note_tries(const gr_prompt *prompt, gr_try_reader reader, gr_word_ma
 static void judge(gr_word_mark *marks, uint32_t count, uint32_t threshold_q15) {
     for (uint32_t word = 0U; word < count; word++) {
         gr_word_mark *mark = &marks[word];
-        mark->doubt_q15 = CERTAIN_Q15;
-        if (mark->is_whole) {
-            int32_t signs_q8[GR_SIGN_COUNT];
-            gr_signs_of(marks, count, word, signs_q8);
-            mark->doubt_q15 = gr_doubt_q15(signs_q8);
-        }
+        mark->doubt_q15 = gr_doubt_q15(marks, count, word);
         if (mark->tries > 0U) {
             mark->verdict = (mark->doubt_q15 < threshold_q15) ? GR_WORD_CORRECT : GR_WORD_MISREAD;
         }

@@ -26,7 +26,7 @@ class Mark:
     verdict: Verdict
     """Of the last try."""
     doubt: float
-    """The probability of a reading error."""
+    """Roughly the probability of a reading error."""
     tries: int
     start: float | None
     """Of the last try, in seconds."""

@@ -45,7 +45,7 @@ typedef enum {
 /* All but `tries` is about the last try. Costs are in 1/64 nat. */
 typedef struct {
     gr_word_verdict verdict;
-    uint16_t doubt_q15; /* the probability of a reading error; 1 unless `is_whole` */
+    uint16_t doubt_q15; /* roughly the probability of a reading error; 1 unless `is_whole` */
     uint16_t tries;
     uint32_t start_ms; /* from the first audio that was searched */
     int32_t gap;       /* how much worse the word explains the audio than any graphemes do */
