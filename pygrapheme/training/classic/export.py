@@ -23,20 +23,19 @@ _FIRST_SPEECH_LOGIT = -2
 
 @dataclass(frozen=True)
 class Tuning:
-    """Chosen on dev. Costs are in nats, for three spectra and before `scale`."""
+    """Chosen on dev. csrc/acoustic/classic.h explains them; costs are in nats, before `scale`."""
 
     scale: float = 0.25
-    context_weight: float = 0.7
+    context_weight: float = 0.8
     least_weight: float = 1e-4
     smallest_kept_weight: float = 3e-4
-    stay_cost: float = 0
-    filler_cost: float = 8
-    silence_cost: float = -1
-    silence_reach: float = 0.1
-    """Silence gives at least this weight to a Gaussian that only silence uses. Otherwise rare
-    noises before a word pass for graphemes, and the names that wait for speech are pruned."""
+    stay_cost: float = 1.5
+    filler_cost: float = 8.5
+    silence_reach: float = 0.2
+    """Silence's weight for a faint Gaussian that only it uses. Without this, a click or a breath
+    passes for graphemes, and the names that wait for speech are pruned."""
+    faint_energy: float = -4
     speech_inertia: float = 0.75
-    speech_bias: float = 0
 
 
 def _integers(values: ArrayLike, kind: str) -> bytes:
@@ -49,7 +48,7 @@ def _codebook_section(hmms: Hmms, tuning: Tuning) -> bytes:
     costs = -SHARPNESS * np.log(scales).sum(axis=1)
     in_speech = np.average(hmms.weights[1:], axis=0, weights=hmms.counts[1:] + 1)
     logits = np.log(in_speech / hmms.weights[SILENCE])
-    logits = logits.clip(-_SUREST_SPEECH_LOGIT, _SUREST_SPEECH_LOGIT) + tuning.speech_bias
+    logits = logits.clip(-_SUREST_SPEECH_LOGIT, _SUREST_SPEECH_LOGIT)
     gaussians = (
         _integers([*16 * means, 0, *own_scales, 0], "i1") + _integers(NAT * tail, "<i2")
         for means, own_scales, tail in zip(
@@ -69,12 +68,14 @@ def _codebook_section(hmms: Hmms, tuning: Tuning) -> bytes:
 def _hmm_section(hmms: Hmms, priors: ArrayLike, tuning: Tuning) -> bytes:
     weights = hmms.weights.copy()
     silent = weights[SILENCE] * hmms.counts[SILENCE] / (hmms.counts @ weights)
-    weights[SILENCE] = np.maximum(weights[SILENCE], tuning.silence_reach * silent)
+    energies = (hmms.codebook.means @ np.linalg.inv(hmms.rotation) + hmms.centre)[:, 0]
+    raised = np.maximum(weights[SILENCE], tuning.silence_reach * silent)
+    weights[SILENCE] = np.where(energies < tuning.faint_energy, raised, weights[SILENCE])
     levels = np.geomspace(tuning.smallest_kept_weight, 0.5, _WEIGHT_LEVELS)
     gaussians, states = np.nonzero(levels[0] <= weights.T)
     steps = np.interp(np.log(weights[states, gaussians]), np.log(levels), range(len(levels)))
     firsts = np.searchsorted(gaussians, np.arange(weights.shape[1] + 1))
-    costs = [_FIRST_SPEECH_LOGIT, tuning.filler_cost - tuning.silence_cost, tuning.stay_cost]
+    costs = [_FIRST_SPEECH_LOGIT, tuning.filler_cost, tuning.stay_cost]
     return (
         _integers(2**16 * np.append(levels, tuning.least_weight), "<u2")
         + _integers([256 * tuning.scale, 256 * tuning.speech_inertia], "<u2")
@@ -91,7 +92,7 @@ def image_of(hmms: Hmms, tying: Tying, language: str, tuning: Tuning) -> bytes:
     # the priors out again.
     totals = np.log(np.bincount(tying.graphemes, counts + 5)[tying.graphemes])
     priors = np.log(counts + 5) - np.average(totals, weights=counts)
-    priors[BLANK] = -tuning.scale * tuning.silence_cost
+    priors[BLANK] = 0
     scoring = Scoring(1, tuning.context_weight, prior_weight=1, rarity_weight=1, blank_cost=0)
     sections = {
         "GAUS": _codebook_section(hmms, tuning),

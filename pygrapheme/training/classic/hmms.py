@@ -14,7 +14,7 @@ LEAST_VARIANCE = 0.1
 
 _BATCH = 32
 _CHUNK = 512  # frames whose densities fit the cache
-_MOST_FRAMES = 4096  # of one state; more add only time
+_MOST_FRAMES = 16_384  # of one state; more add only time
 _BORROWED_FRAMES = 15
 _NEGLIGIBLE = 30  # nats; it keeps denormal numbers out
 SHARPNESS = 0.7
@@ -105,7 +105,7 @@ def _start_codebook(frames: Features, classes: Indices, size: int) -> Gaussians:
     rng, moments = np.random.default_rng(0), []
     ends = np.cumsum(np.bincount(classes) ** 0.6)
     shares = np.diff(np.rint(ends * size / ends[-1]), prepend=0).astype(int)
-    for owner, own in _groups(frames, classes, 3 * _MOST_FRAMES):
+    for owner, own in _groups(frames, classes, _MOST_FRAMES):
         if shares[owner]:
             means = rng.choice(own, shares[owner])
             mixture = Gaussians(means, np.ones_like(means))
@@ -123,7 +123,7 @@ def _reestimate(
     """One step of EM. Returns the new Gaussians, and each state's frames in each old one."""
     moments = np.zeros((len(codebook.means), 1 + 2 * frames.shape[1]), np.float32)
     occupancy = np.zeros_like(weights)
-    for state, own in _groups(frames, states, 8 * _MOST_FRAMES if sharpness == 1 else _MOST_FRAMES):
+    for state, own in _groups(frames, states, _MOST_FRAMES):
         for start in range(0, len(own), _CHUNK):
             chunk = own[start : start + _CHUNK]
             near = densities(codebook, chunk, sharpness)
