@@ -13,6 +13,7 @@ void gr_distance_init(gr_distance *distance, uint32_t labels, const gr_mapper_co
     const size_t column_bytes = width_for(config->max_slots) * sizeof(int16_t);
     distance->stray_cost = allowance(config->stray_cost);
     distance->cut_cost = allowance(config->cut_cost);
+    distance->beam = 0;
     distance->max_slots = config->max_slots;
     distance->column_cells = width_for(config->max_slots) * GR_FEWEST_COLUMNS;
     distance->table.rows = gr_arena_take(arena, 2U * column_bytes * labels);
@@ -31,6 +32,7 @@ void gr_distance_begin(gr_distance *distance, const gr_edits *edits, uint32_t sl
     gr_column_table *table = &distance->table;
     distance->edits = *edits;
     distance->offset = 0;
+    distance->has_strays = false;
     table->cells = 1U;
     table->width = width_for(slot_count);
     for (uint32_t j = 0U; j < table->width; j++) {
@@ -72,6 +74,7 @@ void gr_distance_add(gr_distance *distance, gr_frame_slot slot, bool continues) 
         add_from(table, &row[table->width], continues ? gr_min(insertion, take) : insertion);
     }
     add_from(table, distance->strays, gr_min(insertion, distance->stray_cost));
+    distance->has_strays = distance->has_strays || (distance->stray_cost < insertion);
     distance->offset += least;
     table->cells++;
 }

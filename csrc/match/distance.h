@@ -26,12 +26,14 @@ typedef struct {
  * column's least cell never falls. The row of the space changes no column. */
 typedef struct {
     gr_edits edits;
-    int32_t stray_cost;
+    int32_t stray_cost; /* it may change between two slots */
     int32_t cut_cost;
+    int32_t beam; /* in 1/64 nat; unless it is 0, names this far from the best may be left out */
     uint32_t max_slots;
     int32_t offset; /* what has been taken off */
     gr_column_table table;
     int16_t *strays;       /* the sum, up to slot j, of what one costs outside the name */
+    bool has_strays;       /* whether any of them is less than an insertion */
     uint32_t column_cells; /* the room in the table */
     gr_branch *branches;
 } gr_distance;

@@ -41,6 +41,10 @@ static void set_limit(walk *self) {
     const gr_ranking *best = self->best;
     const bool is_full = best->count == best->capacity;
     self->limit = is_full ? (best->results[best->count - 1U].cost - self->base) : INT32_MAX;
+    if ((self->distance->beam > 0) && (best->count > 0U)) {
+        self->limit =
+            gr_min(self->limit, (best->results[0].cost - self->base) + self->distance->beam);
+    }
 }
 
 static size_t column_at(const walk *self, size_t index) {
@@ -144,7 +148,7 @@ static void end_name(walk *self, size_t lane) {
     const cursor *at = &self->cursors[lane];
     const size_t last = self->distance->table.cells - 1U;
     int32_t least = column[last];
-    for (size_t j = 0U; (self->distance->stray_cost < GR_DEAREST_EDIT) && (j < last); j++) {
+    for (size_t j = 0U; self->distance->has_strays && (j < last); j++) {
         least = gr_min(least, column[j] + (strays[last] - strays[j]));
     }
     const int32_t cost = (least * GR_EDIT_STEP) + at->prior;
