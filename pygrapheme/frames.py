@@ -19,7 +19,7 @@ Costs = NDArray[np.int32]
 
 
 def record(stream: Stream, pcm: Pcm) -> Frames:
-    room = int(len(pcm) / RATE / FRAME_SECONDS) + 2
+    room = int(len(pcm) / RATE / FRAME_SECONDS) + 3
     frames = np.empty((room, lib.bridge_frame_size(stream.handle)), np.int16)
     given, out = ffi.from_buffer("int16_t[]", pcm), ffi.from_buffer("int16_t[]", frames)
     return frames[: lib.bridge_record(stream.handle, given, len(pcm), out, room)]

@@ -119,14 +119,16 @@ gr_decision gr_judge(const void *image, const gr_evidence *evidence, const gr_cl
     gr_features_of(evidence, claim, features_q8);
     const uint32_t same_sound_q15 = (uint32_t)features_q8[GR_FEATURE_STABILITY] << 7;
     gr_classifier classifier;
-    const uint32_t confidence_q15 = gr_classifier_open(&classifier, image, claim->classifier)
-                                        ? gr_classify_q15(&classifier, features_q8)
-                                        : same_sound_q15;
+    const uint32_t sound_q15 = gr_classifier_open(&classifier, image, claim->classifier)
+                                   ? gr_classify_q15(&classifier, features_q8)
+                                   : same_sound_q15;
+    const uint32_t own_q15 = claim->results[0].probability_q15;
+    const uint32_t confidence_q15 =
+        claim->is_completed ? ((sound_q15 * own_q15) / (same_sound_q15 + 128U)) : sound_q15;
     gr_decision decision = {(uint16_t)confidence_q15, confidence_q15 >= ACCEPTED_Q15, GR_ASK_AGAIN};
-    if (confidence_q15 >= WORTH_A_LIST_Q15) {
+    if (sound_q15 >= WORTH_A_LIST_Q15) {
         /* Namesakes call for the list, unless their priors are tiny beside the first one's. */
-        const bool stands_alone =
-            (16U * claim->results[0].probability_q15) >= (15U * same_sound_q15);
+        const bool stands_alone = (16U * own_q15) >= (15U * same_sound_q15);
         decision.advice = (stands_alone && (confidence_q15 >= SURE_Q15)) ? GR_ACCEPT : GR_SHOW_LIST;
     }
     return decision;

@@ -58,6 +58,7 @@ typedef struct {
     int32_t gap;         /* how much worse the first explains the audio than the free loop does */
     int32_t shortfall;   /* from the first to the best path, which may be inside a name */
     uint32_t classifier; /* the tag of the method's own section in the model; 0 for the tree's */
+    bool is_completed;   /* the first's end was not said, so others at its cost are no namesakes */
 } gr_claim;
 
 /* `gap` and `shortfall` where a result's cost is the sum of unit costs and its prior. */
