@@ -20,6 +20,7 @@ from pygrapheme.methods.words import Words
 Decode = Callable[[Pcm], str]
 
 _HELD_OUT = ("fj", "mm")  # the speakers that the English recipe skips
+_SPHINX_WEIGHTS = {"lw": 10, "fwdflatlw": 12, "bestpathlw": 13, "wip": 0.01}  # beat its own on dev
 
 
 def split_of(name: str) -> tuple[list[Record], list[Record]]:
@@ -33,14 +34,14 @@ def split_of(name: str) -> tuple[list[Record], list[Record]]:
 
 
 def sphinx(bigram: Path, vocabulary: Sequence[str]) -> Decode:
-    """With its own English model and settings, and CMUdict's pronunciations."""
+    """With its own English model, and CMUdict's pronunciations."""
     entries = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict")).read_text().upper()
     known = [line for line in entries.splitlines() if line.split()[0].split("(")[0] in vocabulary]
     lacking = {"RUBOUT": "R AH B AW T"}
     known += [f"{word} {phones}" for word, phones in lacking.items() if f"\n{word} " not in entries]
     bigram.with_suffix(".dict").write_text("\n".join(known) + "\n")
     engine = pocketsphinx.Decoder(
-        loglevel="FATAL", lm=str(bigram), dict=str(bigram.with_suffix(".dict"))
+        loglevel="FATAL", **_SPHINX_WEIGHTS, lm=str(bigram), dict=str(bigram.with_suffix(".dict"))
     )
     if unknown := [word for word in vocabulary if engine.lookup_word(word) is None]:
         print(f"  PocketSphinx cannot say {unknown}")

@@ -16,10 +16,6 @@ typedef struct {
     int32_t graphemes;
 } sums;
 
-static int32_t log_q8(int32_t value, int32_t divisor) {
-    return ((gr_log2_q8((uint32_t)(value + divisor)) - gr_log2_q8((uint32_t)divisor)) * 177) >> 8;
-}
-
 static int32_t gap_of(const gr_word_mark *mark) {
     const int32_t more = mark->is_whole ? 0 : (GAP_IF_BROKEN * mark->graphemes);
     return gr_min(gr_min(mark->gap, LARGEST_GAP) + more, LARGEST_GAP);
@@ -41,12 +37,12 @@ static sums around(const gr_word_mark *marks, uint32_t count, uint32_t word) {
 void gr_signs_of(const gr_word_mark *marks, uint32_t count, uint32_t word, int32_t *signs_q8) {
     const gr_word_mark *mark = &marks[word];
     const sums all = around(marks, count, word);
-    signs_q8[GR_SIGN_GAP] = log_q8(gap_of(mark), GR_NAT);
-    signs_q8[GR_SIGN_GRAPHEMES] = log_q8(mark->graphemes, 1);
-    signs_q8[GR_SIGN_FRAMES] = log_q8(mark->frames, 1);
-    signs_q8[GR_SIGN_BLUR] = log_q8(mark->blur, GR_NAT);
-    signs_q8[GR_SIGN_READERS_GAP] = log_q8(all.gap, GR_NAT * gr_max(all.graphemes, 1));
-    signs_q8[GR_SIGN_READERS_FRAMES] = log_q8(all.frames, gr_max(all.graphemes, 1));
+    signs_q8[GR_SIGN_GAP] = gr_log1p_q8(gap_of(mark), GR_NAT);
+    signs_q8[GR_SIGN_GRAPHEMES] = gr_log1p_q8(mark->graphemes, 1);
+    signs_q8[GR_SIGN_FRAMES] = gr_log1p_q8(mark->frames, 1);
+    signs_q8[GR_SIGN_BLUR] = gr_log1p_q8(mark->blur, GR_NAT);
+    signs_q8[GR_SIGN_READERS_GAP] = gr_log1p_q8(all.gap, GR_NAT * gr_max(all.graphemes, 1));
+    signs_q8[GR_SIGN_READERS_FRAMES] = gr_log1p_q8(all.frames, gr_max(all.graphemes, 1));
 }
 
 /* A logistic regression on learners; `python -m benchmarks.reading --fit` gives the numbers. */

@@ -39,7 +39,9 @@ def ngram(
             "--from", help="What SOURCE is. Default: arpa by its name, text for words, else names."
         ),
     ] = None,
-    words: Annotated[bool, Option("--words", help="Over words, not graphemes.")] = False,
+    words: Annotated[
+        bool, Option("--words", help="Over words, not graphemes; for ARPA files too.")
+    ] = False,
     order: Annotated[
         int | None,
         Option(
