@@ -14,6 +14,7 @@ from pygrapheme.methods.letters import Letters
 from pygrapheme.methods.phrases import Phrases
 from pygrapheme.methods.reading import Reading
 from pygrapheme.methods.spelling import Spelling
+from pygrapheme.methods.two_pass import TwoPass
 from pygrapheme.methods.typewriter import Typewriter
 from pygrapheme.methods.words import Words
 from pygrapheme.model import Model
@@ -47,6 +48,7 @@ __all__ = [
     "Spelling",
     "Stream",
     "Tie",
+    "TwoPass",
     "Typewriter",
     "Words",
 ]
