@@ -160,6 +160,12 @@ def test_a_whole_name_comes_before_its_completions():
     assert found[1].cost - found[0].cost == 64 * Costs().completion
 
 
+def test_an_open_completion_calls_for_the_list():
+    recognizer = Recognizer(["Kassel", "Kastel", "Kastl", "Ulm"], method=Spelling())
+    begun, whole = (recognizer.recognize(speak(said), 16_000) for said in ("K, A, S", "U, L, M"))
+    assert (begun.accepted, begun.advice, whole.advice) == (False, "show list", "accept")
+
+
 def test_groups_and_several_lists():
     places = NameList([Name("Halle", group="x"), Name("Halver", group="y"), Name("Hof", group="y")])
     both = Recognizer([places, NameList(["Hall"])], method=Spelling())

@@ -172,7 +172,9 @@ static void claim_spelled(gr_decoder *decoder, gr_claim *claim) {
             offer_spot(self, spot_of(token->state), gr_token_cost(token), &best);
         }
     }
+    const int32_t best_whole = (best.count > 0U) ? best.results[0].cost : INT32_MAX;
     gr_completions_offer(&self->completions, &decoder->names, self->walk.scratch, &best);
+    claim->is_completed = (best.count > 0U) && (best.results[0].cost < best_whole);
     gr_ranking_close(&best, search->offset);
     gr_decoder_claim_names(decoder, best, claim);
     /* A name's length says little about how much was said to spell it. */
