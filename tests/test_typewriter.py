@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -5,9 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_sim.material import speak
+from firmware_sim.material import speak, towns
 from firmware_sim.scenarios.typewriter import run_exactly
-from pygrapheme import Mapper, NameList, NGram, Recognizer, Typewriter
+from pygrapheme import Mapper, Model, NameList, NGram, Recognizer, Typewriter
+from pygrapheme.image import sections_of
+from pygrapheme.manifest import read_manifest
+from pygrapheme.training import edit_costs
+from pygrapheme.training.edit_costs import with_edit_costs
 from pygrapheme.training.edit_matrix import KINDS, count_edits, learn_matrix
 from tests.conftest import names_of
 
@@ -76,3 +81,21 @@ def test_a_matrix_settles_with_frequent_errors_cheap(kind):
     assert (matrix.diagonal()[1:] < 0).all() == (kind == "negative diagonal")
     again = KINDS[kind](count_edits(pairs, matrix))
     assert np.abs(again - matrix).ravel()[1:].max() <= 0.5
+
+
+def test_training_keeps_a_model_that_has_too_few_dev_clips(model):
+    assert with_edit_costs(bytes(model.image), [], ["Ulm"], None) == bytes(model.image)
+
+
+def test_training_ships_the_matrix_that_wins(model, corpus, monkeypatch, capsys):
+    monkeypatch.setattr(edit_costs, "LEAST_CLIPS", 20)
+    bare = edit_costs.with_section(model.image, "EDIT", None)
+    dev, names = read_manifest(corpus / "de" / "dev.tsv")[::20], towns().texts[::4]
+    noises = np.random.default_rng(0).normal(size=(2, 16_000)).astype(np.float32)
+    trained = with_edit_costs(bare, dev, names, noises)
+    notes = re.findall(r"EDIT (.+): top-1 (.+)%, top-10 (.+)%", capsys.readouterr().err)
+    scores = {kind: float(top1) + float(top10) for kind, top1, top10 in notes}
+    assert list(scores) == ["unweighted", *KINDS]
+    assert max(scores.values()) > scores["unweighted"]
+    assert len(sections_of(trained)["EDIT"]) == 34 * 34
+    assert Mapper(model=Model(trained)).match("Stutgart")[0].name == "Stuttgart"

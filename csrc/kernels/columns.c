@@ -1,5 +1,9 @@
 #include "kernels/columns.h"
 
+#ifdef GR_KERNELS_AVX2
+#include <immintrin.h>
+#endif
+
 static bool step_plain(const gr_column_table *table, gr_lanes *lanes, size_t lane) {
     const size_t width = table->width;
     const int16_t *takes = &table->rows[2U * width * lanes->labels[lane]];
@@ -23,8 +27,6 @@ static bool step_plain(const gr_column_table *table, gr_lanes *lanes, size_t lan
 }
 
 #ifdef GR_KERNELS_AVX2
-#include <immintrin.h>
-
 #define AVX2 __attribute__((target("avx2")))
 
 AVX2 static inline __m256i load(const int16_t *cells) {

@@ -29,7 +29,8 @@ typedef struct {
 } gr_lanes;
 
 static inline uint64_t gr_lane_if(bool is_in, size_t lane) {
-    return (uint64_t)is_in << lane;
+    const uint64_t bit = is_in ? 1U : 0U;
+    return bit << lane;
 }
 
 /* These take a set that is not empty. */

@@ -63,7 +63,8 @@ gr_mapper_config gr_default_mapper(void) {
 
 /* With an arena that only counts, this returns NULL. So it does, and takes nothing, if an argument
  * is unsound. */
-static gr_mapper *lay_out(const gr_model *model, const gr_mapper_config *given, gr_arena *arena) {
+static gr_mapper *lay_out_mapper(const gr_model *model, const gr_mapper_config *given,
+                                 gr_arena *arena) {
     const gr_mapper_config config = (given == NULL) ? gr_default_mapper() : *given;
     const gr_alphabet *alphabet = (model == NULL) ? NULL : gr_alphabet_of(model->image);
     if ((alphabet == NULL) || ((config.max_slots - 1U) >= (uint32_t)GR_MAX_SLOTS)) {
@@ -81,7 +82,7 @@ static gr_mapper *lay_out(const gr_model *model, const gr_mapper_config *given, 
 
 size_t gr_mapper_size(const gr_model *model, const gr_mapper_config *config) {
     gr_arena arena = gr_arena_at(NULL);
-    (void)lay_out(model, config, &arena);
+    (void)lay_out_mapper(model, config, &arena);
     return arena.used;
 }
 
@@ -92,7 +93,7 @@ gr_status gr_mapper_init(gr_mapper **mapper, void *memory, size_t size, const gr
         return GR_ERROR_ARGUMENT;
     }
     gr_arena arena = gr_arena_at((size < needed) ? NULL : memory);
-    *mapper = lay_out(model, config, &arena);
+    *mapper = lay_out_mapper(model, config, &arena);
     if ((memory == NULL) || (needed == 0U)) {
         return GR_ERROR_ARGUMENT;
     }

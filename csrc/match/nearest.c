@@ -1,7 +1,7 @@
 /* Walks a list's tree with a column of the distance table for each prefix, and leaves a subtree out
  * once no name in it can be among the best. Whether a prefix survives cannot be foreseen, so many
- * move in step, as lanes, and are sorted into sets without a jump: a desktop is twice as fast so.
- */
+ * move in step, as lanes, and are sorted into sets without a jump. That halves the time on a
+ * desktop. */
 #include "match/distance.h"
 
 /* When the room runs short, one child goes at a time, and one with most of the bytes that its

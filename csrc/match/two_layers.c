@@ -45,13 +45,17 @@ static const gr_method *on_a_lattice(const gr_method *method) {
     return (method == gr_tree_method()) ? &tree : method;
 }
 
-static two_layers *lay_out(const gr_decoder *decoder, const gr_lattice_settings *settings,
-                           uint32_t room, gr_arena *arena) {
-    two_layers trial;
+static gr_second_layer second_layer(const gr_decoder *decoder, bool knows_contexts) {
+    return (gr_second_layer){&decoder->units, gr_lattice_edits(decoder->image), knows_contexts};
+}
+
+static two_layers *lay_out_layers(const gr_decoder *decoder, const gr_lattice_settings *settings,
+                                  uint32_t room, gr_arena *arena) {
+    two_layers trial = {0};
     two_layers *placed = gr_arena_take(arena, sizeof trial);
     two_layers *self = (placed == NULL) ? &trial : placed;
     self->filter = (gr_filter){start_layers, pass_layers};
-    self->second = (gr_second_layer){&decoder->units, gr_lattice_edits(decoder->image), true};
+    self->second = second_layer(decoder, true);
     gr_first_layer_init(&self->first, decoder->image, &decoder->units, settings, room, arena);
     return placed;
 }
@@ -65,7 +69,7 @@ size_t gr_lattice_size(const gr_recognizer *recognizer, const gr_lattice_setting
         return 0U;
     }
     gr_arena arena = gr_arena_at(NULL);
-    (void)lay_out(&recognizer->decoder, &chosen, 0U, &arena);
+    (void)lay_out_layers(&recognizer->decoder, &chosen, 0U, &arena);
     return arena.used + (frames * (1U + (chosen.alternatives * sizeof(gr_alternative))));
 }
 
@@ -82,7 +86,7 @@ gr_status gr_use_lattice(gr_recognizer *recognizer, void *memory, size_t size,
     }
     const uint32_t room = ((size - least) < LARGEST_ROOM) ? (uint32_t)(size - least) : LARGEST_ROOM;
     gr_arena arena = gr_arena_at(memory);
-    decoder->filter = (void *)lay_out(decoder, &chosen, room, &arena);
+    decoder->filter = (void *)lay_out_layers(decoder, &chosen, room, &arena);
     decoder->method =
         (decoder->method == NULL) ? &first_layer_alone : on_a_lattice(decoder->method);
     return GR_OK;
@@ -117,9 +121,9 @@ gr_status gr_decode_lattice(gr_recognizer *recognizer, const gr_lattice *lattice
     decoder->method = on_a_lattice(method);
     status = gr_start(recognizer, NULL);
     if (status == GR_OK) {
-        const gr_second_layer second = {&decoder->units, gr_lattice_edits(decoder->image),
-                                        reader.written_by.tying ==
-                                            gr_tying_fingerprint(&decoder->units)};
+        const bool knows_contexts =
+            reader.written_by.tying == gr_tying_fingerprint(&decoder->units);
+        const gr_second_layer second = second_layer(decoder, knows_contexts);
         gr_frame_slot slot;
         while (gr_lattice_next(&reader, &slot)) {
             gr_slot_costs(&second, slot, &decoder->costs);

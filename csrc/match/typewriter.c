@@ -54,8 +54,8 @@ gr_typewriter_settings gr_default_typewriter(const gr_ngram *ngram) {
     return (gr_typewriter_settings){gr_default_loop(ngram), 10U, 63U};
 }
 
-static typewriter *lay_out(const gr_decoder *decoder, const gr_typewriter_settings *settings,
-                           gr_arena *arena) {
+static typewriter *lay_out_typewriter(const gr_decoder *decoder,
+                                      const gr_typewriter_settings *settings, gr_arena *arena) {
     const gr_mapper_config mapping = {.max_slots = settings->longest_chain};
     typewriter made = {.results = settings->results};
     typewriter *placed = gr_arena_take(arena, sizeof made);
@@ -74,7 +74,7 @@ size_t gr_typewriter_size(const gr_recognizer *recognizer, const gr_typewriter_s
         return 0U;
     }
     gr_arena arena = gr_arena_at(NULL);
-    (void)lay_out(&recognizer->decoder, settings, &arena);
+    (void)lay_out_typewriter(&recognizer->decoder, settings, &arena);
     return arena.used;
 }
 
@@ -90,7 +90,7 @@ gr_status gr_use_typewriter(gr_recognizer *recognizer, void *memory, size_t size
     }
     if (status == GR_OK) {
         gr_arena arena = gr_arena_at(memory);
-        decoder->state = lay_out(decoder, settings, &arena);
+        decoder->state = lay_out_typewriter(decoder, settings, &arena);
         decoder->method = &method;
     }
     return status;
