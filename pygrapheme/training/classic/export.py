@@ -8,10 +8,9 @@ from numpy.typing import ArrayLike
 from pygrapheme.image import MODEL_MAGIC, pack
 from pygrapheme.languages.compiler import compile_language
 from pygrapheme.training.alignment import SILENCE, STATES
-from pygrapheme.training.classic.features import BASIS, DEPTH, LEAST_LEVEL
+from pygrapheme.training.classic.features import BASIS, DEPTH, FRONTEND_SECTION
 from pygrapheme.training.classic.hmms import SHARPNESS, Hmms
 from pygrapheme.training.export import NAT, Scoring, units_section
-from pygrapheme.training.frontend import frontend_section
 from pygrapheme.training.tying import BLANK, Tying
 
 _WEIGHT_LEVELS = 16
@@ -98,6 +97,6 @@ def image_of(hmms: Hmms, tying: Tying, language: str, tuning: Tuning) -> bytes:
         "GAUS": _codebook_section(hmms, tuning),
         "HMMS": _hmm_section(hmms, NAT * priors, tuning),
         "UNIT": units_section(tying, counts, scoring),
-        "FRNT": frontend_section()[:-2] + _integers([256 * LEAST_LEVEL], "<i2"),
+        "FRNT": FRONTEND_SECTION,
     }
     return pack(MODEL_MAGIC, sections | compile_language(language))

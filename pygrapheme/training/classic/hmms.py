@@ -166,7 +166,8 @@ def realign(hmms: Hmms, utterances: list[Utterance]) -> None:
     def costs(utterance: Utterance) -> Features:
         rotated = (utterance.frames - hmms.centre) @ hmms.rotation
         states = [SILENCE, *utterance.chain[utterance.chain != SILENCE]]
-        return -np.log(densities(hmms.codebook, rotated, SHARPNESS) @ hmms.weights[states].T)
+        mixed = densities(hmms.codebook, rotated, SHARPNESS) @ hmms.weights[states].T
+        return np.asarray(-np.log(mixed))
 
     ordered = sorted(utterances, key=lambda utterance: len(utterance.frames))
     starts = range(0, len(ordered), _BATCH)

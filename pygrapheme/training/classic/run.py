@@ -57,7 +57,8 @@ def _utterance(clip: Clip, tying: Tying, noise: Features, rng: Random) -> Uttera
     excerpt = noise.take(rng.integers(len(noise)) + np.arange(len(powers)), axis=0, mode="wrap")
     powers += excerpt * (speech_power(clip.pcm.astype(np.float32)) / 10 ** (snr / 10))
     ripple = np.interp(range(BANDS), np.linspace(0, BANDS - 1, 6), rng.normal(0, _RIPPLE_DB, 6))
-    return Utterance(features_of(powers * 10 ** (ripple / 10)), chain, path)
+    powers *= 10 ** (ripple / 10)
+    return Utterance(features_of(powers), chain, path)
 
 
 def train_classic(corpus: Corpus, recipe: Recipe) -> tuple[bytes, Samples]:
