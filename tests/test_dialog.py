@@ -201,11 +201,12 @@ def test_the_command_takes_files(wav, tmp_path):
     table, image = tmp_path / "book.csv", tmp_path / "book.dir"
     table.write_text("Nachname;Vorname;Telefon\nKoch;Anna;0 1\nKoch;Peter\x1b[2J;0 2\n", "utf-8")
     assert cli("dialog", "--names", table, "--column", "id=Telefon", "--save", image)[0] == 0
-    status, out, _ = cli("dialog", "--directory", image, "--json", wav("Koch"), wav("eins"))
+    asking = "dialog", "--directory", image, "--first", "Nachname"
+    status, out, _ = cli(*asking, "--json", wav("Koch"), wav("eins"))
     lines = [json.loads(line) for line in out.splitlines()]
     assert (status, [line["prompt"] for line in lines]) == (0, ["say", "confirm", "done"])
     assert lines[-1]["chosen"]["id"] == "0 1"
-    status, out, _ = cli("dialog", "--names", image, wav("Koch"))
+    status, out, _ = cli(*asking, wav("Koch"))
     assert (status, "  2. Koch, Peter\\x1b[2J" in out) == (3, True)
 
 

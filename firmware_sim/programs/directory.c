@@ -36,17 +36,23 @@ static void show_prompt(const char *cause) {
     show_decision((gr_decision){0, prompt.kind == GR_PROMPT_DONE, GR_ASK_AGAIN});
 }
 
+/* What follows the end of an answer belongs to the next one. */
 static void hear(uint32_t size) {
     static int16_t block[160];
     receive(block, size, sizeof block);
-    meter_start();
-    if (gr_dialog_feed(dialog, block, size / sizeof *block, NULL) == GR_OK) {
+    const size_t count = size / sizeof *block;
+    size_t taken = 0;
+    for (size_t at = 0; at < count; at += taken) {
+        meter_start();
+        if (gr_dialog_feed(dialog, &block[at], count - at, &taken) != GR_OK) {
+            return;
+        }
         const gr_event event = gr_dialog_event(dialog);
         if (event == GR_EVENT_PROMPT) {
             show_prompt("endpoint");
-            return;
+        } else {
+            meter_show("block");
         }
-        meter_show("block");
         if (event == GR_EVENT_INTERRUPTED) {
             display_line("interrupted", NULL, 0, NULL);
         }
