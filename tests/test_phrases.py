@@ -142,6 +142,17 @@ def test_an_address_in_either_order(addresses, said, slots):
     assert found.results[0].group == found.slots["town"].results[0].name
 
 
+def test_a_street_keeps_its_weight_in_each_town():
+    towns = {"Köln": 10_000, "Kassel": 1, "Leipzig": 1}
+    streets = [Name("Hauptstraße", weight=w, group=town) for town, w in towns.items()]
+    weighed, alike = (
+        hear(Recognizer(method=Phrases(slots={"street": names})), "Leipzig, Hauptstraße").results[0]
+        for names in (streets, [Name("Hauptstraße", group=town) for town in towns])
+    )
+    assert (weighed.id, alike.id) == (2, 2)
+    assert weighed.cost - alike.cost == pytest.approx(64 * 0.3 * np.log(10_000), abs=4)
+
+
 @pytest.mark.parametrize("said", ["Kassel, Domplatz", "Domplatz in Kassel"])
 def test_only_pairs_that_exist_come_back(said):
     rules = "public <a> = <town> <street> | <street> in <town>;"

@@ -171,6 +171,41 @@ int32_t gr_fill_prior(const gr_slots *slots, uint32_t fill) {
     return (int32_t)leaf_of(slots, fill).cost * PRIOR_SCALE;
 }
 
+/* Whether all of a fill's entries have the prior of their node. */
+static bool weigh_alike(gr_slots *slots, uint32_t fill, const gr_node *leaf) {
+    const uint32_t question = fill + 1U; /* no entry starts there */
+    const uint32_t at = memo_index(question);
+    if (slots->questions[at] != question) {
+        const gr_tree *tree = &slots->at[gr_fill_slot(fill)].names.tree;
+        gr_entry entry = {.cost = leaf->cost, .end = gr_fill_offset(fill)};
+        bool goes_on = true;
+        while (goes_on) {
+            goes_on = gr_tree_entry(tree, entry.end, &entry) && !entry.is_last;
+        }
+        slots->questions[at] = question;
+        slots->answers[at] = (entry.cost == leaf->cost) ? 1U : 0U;
+    }
+    return slots->answers[at] != 0U;
+}
+
+/* A common street has thousands of entries, so only the stretch within the mask is read. An entry's
+ * prior may be that of the one before, so the start can move only if all are alike. False if the
+ * mask has none of them. */
+static bool narrow(gr_slots *slots, uint32_t fill, const gr_node *leaf, gr_active_list *names,
+                   gr_state *state) {
+    const uint32_t first = gr_mask_find(names->mask, gr_fill_offset(fill));
+    const uint32_t after = gr_mask_find(names->mask, leaf->end);
+    gr_entry last = {0};
+    if ((first >= after) || !gr_tree_entry(&names->tree, names->mask.offsets[after - 1U], &last)) {
+        return false;
+    }
+    names->tree.size = last.end;
+    if (weigh_alike(slots, fill, leaf)) {
+        state->position = gr_position_at(names->mask.offsets[first]);
+    }
+    return true;
+}
+
 /* With the group that entry `group_handle` of the group slot names; with none if that is 0. */
 static void offer_in_group(gr_slots *slots, uint32_t fill, uint32_t group_handle, int32_t cost,
                            gr_ranking *best) {
@@ -181,8 +216,7 @@ static void offer_in_group(gr_slots *slots, uint32_t fill, uint32_t group_handle
     if (group_handle != 0U) {
         names.mask = gr_list_group_mask(&names.list, group_named(slots, slot, group_handle));
         names.penalty = slots->at[slot].group_penalty;
-        if ((names.penalty == (uint32_t)GR_ONLY) &&
-            !gr_mask_touches(names.mask, leaf.start, leaf.end)) {
+        if ((names.penalty == (uint32_t)GR_ONLY) && !narrow(slots, fill, &leaf, &names, &state)) {
             return;
         }
     } else if ((names.penalty > 0U) && !gr_mask_touches(names.mask, leaf.start, leaf.end)) {
