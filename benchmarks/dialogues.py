@@ -61,7 +61,8 @@ class Material:
     def commands(self) -> Mapping[str, list[Pcm]]:
         """Recordings; for tuning, synthesised takes too, since the model has learnt the others."""
         takes: dict[str, list[Pcm]] = defaultdict(list)
-        for name in ("train",) if self.tuning else ("test", "letters") if CORPUS.is_dir() else ():
+        splits = ("train",) if self.tuning else ("test", "letters")
+        for name in splits if CORPUS.is_dir() else ():
             for record in read_manifest(CORPUS / "de" / f"{name}.tsv"):
                 if record.text.lower() in _WORDS and len(takes[record.text.lower()]) < 8:
                     takes[record.text.lower()].append(record.audio())

@@ -16,6 +16,7 @@ from pygrapheme.cli.sources import from_microphone, from_stdin
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.model import as_model
+from pygrapheme.native import lib
 from pygrapheme.text import printable
 
 if TYPE_CHECKING:
@@ -93,6 +94,9 @@ def dialog(
         str | None, Option(help="The code or path of a dialogue file. Default: as --model, or de.")
     ] = None,
     rate: Annotated[int, Option(help="Of the microphone or the raw PCM (mono, 16-bit LE).")] = RATE,
+    mask_size: Annotated[
+        int, Option(help="How many spoken forms a turn can favour.")
+    ] = lib.GR_DEFAULT_MASK_SIZE,
     save: Annotated[
         Path | None, Option(help="Only write the compiled directory; C source if it ends in .c.")
     ] = None,
@@ -119,6 +123,7 @@ def dialog(
         first_field=first,
         rate=RATE if files else rate,
         push_to_talk=bool(files),
+        mask_size=mask_size,
     )
     if save:
         write_image(directory.image, save, f"{len(directory):,} rows")
