@@ -11,6 +11,10 @@
 #define STRAY_IN_A_MARGIN (2 * GR_EDIT_NAT)
 #define OUTSIDE_THE_STATE 2U /* nats */
 
+/* A phrase without the slot may be a rare name that sounds like it, up to this many frames that are
+ * not plainly blank. A longer one has beaten the unknown words by too much for that. */
+#define LONGEST_LOOKALIKE 20U
+
 /* Names that are hopeless beside the best are not sought: it halves the work. The beam grows with
  * the short list, and is 20 nats for 500 names. */
 #define BEAM_A_DOUBLING (9 * GR_NAT / 4)
@@ -38,8 +42,8 @@ static void add_handles(gr_two_pass *self, const gr_result *names, uint32_t coun
     }
 }
 
-/* A known name counts too, as it may stand for a rare one. So may a whole phrase without the slot.
- * Returns how many there are: 1 to GR_MAX_FILLS. */
+/* A known name counts too, as it may stand for a rare one. Returns how many there are:
+ * GR_MAX_FILLS at most. */
 static uint32_t find_mentions(gr_two_pass *self, mention *mentions) {
     const uint32_t slot = self->settings.slot;
     const uint32_t group_slot = self->phrases.graph.slots.at[slot].group_slot;
@@ -56,10 +60,6 @@ static uint32_t find_mentions(gr_two_pass *self, mention *mentions) {
                         gr_slot_results(self->recognizer, i, self->short_list, room, NULL));
         }
         fill += (part.slot != (uint32_t)GR_NO_SLOT) ? 1U : 0U;
-    }
-    if (count == 0U) {
-        mentions[0] = (mention){{0U, self->first_layer.frame_count}, 0U};
-        count = 1U;
     }
     return count;
 }
@@ -106,11 +106,18 @@ static void set_prior(gr_two_pass *self, uint32_t group_fill, gr_active_list *na
     }
 }
 
-void gr_select_short_list(gr_two_pass *self, gr_decoder *decoder,
+bool gr_select_short_list(gr_two_pass *self, gr_decoder *decoder,
                           const gr_lattice_reader *lattice) {
     mention mentions[GR_MAX_FILLS];
     self->handle_count = 0U;
-    const uint32_t count = find_mentions(self, mentions);
+    uint32_t count = find_mentions(self, mentions);
+    if (count == 0U) {
+        mentions[0] = (mention){{0U, self->first_layer.frame_count}, 0U};
+        count = 1U;
+        if (read_stretch(self, lattice, mentions[0].frames, false) > LONGEST_LOOKALIKE) {
+            return false;
+        }
+    }
     decoder->has_claim = false;
     const gr_edits edits = gr_lattice_edits(decoder->image);
     self->distance.beam = BEAM_A_DOUBLING * gr_bit_length(self->settings.short_list);
@@ -129,4 +136,5 @@ void gr_select_short_list(gr_two_pass *self, gr_decoder *decoder,
         }
     }
     add_handles(self, self->short_list, self->short_count);
+    return true;
 }

@@ -25,7 +25,8 @@ typedef struct {
     uint32_t handle_count;
 } gr_two_pass;
 
-/* Reads the first pass's results, which are then gone, and fills `short_list` and `handles`. */
-void gr_select_short_list(gr_two_pass *self, gr_decoder *decoder, const gr_lattice_reader *lattice);
+/* Reads the first pass's results, which are then gone, and fills `short_list` and `handles`. False,
+ * with the results untouched, if the phrase is plainly one without the slot. */
+bool gr_select_short_list(gr_two_pass *self, gr_decoder *decoder, const gr_lattice_reader *lattice);
 
 #endif

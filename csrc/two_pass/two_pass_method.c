@@ -17,27 +17,27 @@ gr_two_pass_settings gr_default_two_pass(void) {
                                   .longest_ms = gr_default_endpointing().longest_ms};
 }
 
-static gr_bound_slot *slot_of(gr_two_pass *self) {
+static gr_bound_slot *large_slot(gr_two_pass *self) {
     return &self->phrases.graph.slots.at[self->settings.slot];
 }
 
 /* The mask is on only while the search moves. So results and their confidence are those of the
  * whole list, namesakes included. */
 static void keep_to(gr_two_pass *self, const uint32_t *handles, uint32_t count) {
-    slot_of(self)->names.mask = (gr_mask){handles, count};
-    slot_of(self)->names.penalty = GR_ONLY;
+    large_slot(self)->names.mask = (gr_mask){handles, count};
+    large_slot(self)->names.penalty = GR_ONLY;
 }
 
 static void lift_mask(gr_two_pass *self) {
-    slot_of(self)->names.mask = (gr_mask){NULL, 0U};
-    slot_of(self)->names.penalty = 0U;
+    large_slot(self)->names.mask = (gr_mask){NULL, 0U};
+    large_slot(self)->names.penalty = 0U;
 }
 
 static void start_first_pass(gr_decoder *decoder) {
     gr_two_pass *self = decoder->state;
     self->short_count = 0U;
     self->phrases.graph.unknown_grapheme_cost = UNKNOWN_GRAPHEME_COST;
-    slot_of(self)->unknown_cost = (int32_t)self->settings.unknown_penalty * GR_NAT;
+    large_slot(self)->unknown_cost = (int32_t)self->settings.unknown_penalty * GR_NAT;
     gr_first_layer_start(&self->first_layer);
     gr_phrase_graph_start(&self->phrases.graph, &decoder->search, &decoder->costs);
 }
@@ -53,7 +53,7 @@ static void step_first_pass(gr_decoder *decoder) {
 static void second_pass(gr_two_pass *self, gr_decoder *decoder, gr_lattice_reader *lattice) {
     const gr_second_layer layer = {&decoder->units, gr_lattice_edits(decoder->image), true};
     (void)memset(&decoder->evidence, 0, sizeof decoder->evidence);
-    slot_of(self)->unknown_cost = self->own_unknown_cost;
+    large_slot(self)->unknown_cost = self->own_unknown_cost;
     self->phrases.graph.unknown_grapheme_cost = self->own_grapheme_cost;
     keep_to(self, self->handles, self->handle_count);
     gr_phrase_graph_start(&self->phrases.graph, &decoder->search, &decoder->costs);
@@ -75,13 +75,13 @@ static void finish_both_passes(gr_decoder *decoder) {
     gr_lattice lattice;
     gr_lattice_reader reader;
     if ((gr_first_layer_lattice(&self->first_layer, &lattice) == GR_OK) &&
-        (gr_lattice_read(&reader, &lattice, decoder->alphabet) == GR_OK)) {
-        gr_select_short_list(self, decoder, &reader);
+        (gr_lattice_read(&reader, &lattice, decoder->alphabet) == GR_OK) &&
+        gr_select_short_list(self, decoder, &reader)) {
         second_pass(self, decoder, &reader);
     }
 }
 
-static bool settings_are_sound(const gr_two_pass_settings *settings) {
+static bool passes_are_sound(const gr_two_pass_settings *settings) {
     return (settings != NULL) && ((settings->known != NULL) || (settings->known_count == 0U)) &&
            ((settings->unknown_penalty - 1U) < MOST_PENALTY) &&
            ((settings->short_list - 1U) < (uint32_t)GR_MAX_MAPPED) &&
@@ -90,8 +90,8 @@ static bool settings_are_sound(const gr_two_pass_settings *settings) {
 }
 
 /* With an arena that only counts, this returns NULL. */
-static gr_two_pass *lay_out(const gr_decoder *decoder, const gr_two_pass_settings *settings,
-                            gr_arena *arena) {
+static gr_two_pass *lay_out_passes(const gr_decoder *decoder, const gr_two_pass_settings *settings,
+                                   gr_arena *arena) {
     const gr_lattice_settings lattice = gr_default_lattice();
     gr_mapper_config mapper = gr_default_mapper();
     mapper.max_slots = LONGEST_STRETCH;
@@ -124,11 +124,11 @@ static gr_two_pass *lay_out(const gr_decoder *decoder, const gr_two_pass_setting
 }
 
 size_t gr_two_pass_size(const gr_recognizer *recognizer, const gr_two_pass_settings *settings) {
-    if ((recognizer == NULL) || !settings_are_sound(settings)) {
+    if ((recognizer == NULL) || !passes_are_sound(settings)) {
         return 0U;
     }
     gr_arena arena = gr_arena_at(NULL);
-    (void)lay_out(&recognizer->decoder, settings, &arena);
+    (void)lay_out_passes(&recognizer->decoder, settings, &arena);
     return arena.used;
 }
 
@@ -147,10 +147,10 @@ gr_status gr_use_two_pass(gr_recognizer *recognizer, void *memory, size_t size,
         return (decoder == NULL) ? status : GR_ERROR_MEMORY;
     }
     gr_arena arena = gr_arena_at(memory);
-    gr_two_pass *self = lay_out(decoder, settings, &arena);
+    gr_two_pass *self = lay_out_passes(decoder, settings, &arena);
     self->recognizer = recognizer;
     status = gr_phrase_graph_bind(&self->phrases.graph, grammar, slots, decoder->alphabet);
-    self->own_unknown_cost = slot_of(self)->unknown_cost;
+    self->own_unknown_cost = large_slot(self)->unknown_cost;
     self->own_grapheme_cost = self->phrases.graph.unknown_grapheme_cost;
     /* The memory may have held the last method's state, so after a failure there is none. */
     decoder->method = (status == GR_OK) ? &two_pass : NULL;

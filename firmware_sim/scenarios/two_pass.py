@@ -7,7 +7,7 @@ from functools import cache
 from firmware_sim import material
 from firmware_sim.emulator import Run, event, run, spoken
 from firmware_sim.figures import Figures, noisy_clips, per_second, sizes
-from pygrapheme import Name, NameList, Recognizer
+from pygrapheme import Endpointing, Name, NameList, Recognizer
 from pygrapheme.audio import RATE, Pcm
 from pygrapheme.grammar.grammar import Grammar
 from pygrapheme.grammar.slots import groups_as_list
@@ -46,7 +46,7 @@ def run_two_passes(target: str, clips: Sequence[Pcm]) -> Run:
     slots = {"town": towns, "state": states}
     recognizer = Recognizer(method=TwoPass(Phrases(grammar, slots)))
     for pcm, shown in zip(clips, result.utterances, strict=True):
-        stream = recognizer.stream(RATE, recognizer.endpointing())
+        stream = recognizer.stream(RATE, Endpointing())
         stream.feed(pcm)
         found = stream.finish()
         names = [
@@ -65,10 +65,12 @@ def measure() -> dict[str, Figures]:
     first_pass = per_second(result, clips)["total"]
     endings = [utterance.blocks[-1][0] for utterance in result.utterances]
     the_rest = 1000 * sum(endings) / sum(ms for ms, _ in clips)
-    figures = {
+    figures = sizes("cortex-m4", result, "two_pass")
+    figures["flash_bytes"] += len(_images()[2].image)
+    figures |= {
         "instructions_per_second": first_pass + the_rest,
         "  audio and first pass": first_pass,
         "  short list and second pass": the_rest,
         "result_after_endpoint": max(endings),
     }
-    return {"two-pass": sizes("cortex-m4", result, "two_pass") | figures}
+    return {"two-pass": figures}

@@ -43,6 +43,7 @@ class TwoPass(Method):
     """Listens for `phrases`, by default the car grammar's; docs/two-pass.md has the details."""
 
     needs_names = False
+    endpointing = Phrases.endpointing
 
     def __init__(
         self,
@@ -80,7 +81,8 @@ class TwoPass(Method):
     def _settings(self, own: Sequence[NameList]) -> Any:
         grammar, lists = self.phrases.grammar, self.phrases.binding(own).lists
         bound = [slot for slot in grammar.slots if slot in lists]
-        slot = self._slot or max(bound, key=lambda name: len(lists[name]), default=None)
+        sizes = {slot: 0 if slot == "house_number" else len(lists[slot]) for slot in bound}
+        slot = self._slot or max(bound, key=sizes.__getitem__, default=None)
         if slot not in bound:
             wanted = f"a list for the slot <{slot}>" if slot else "a slot with a list"
             raise GraphemeError(f"{grammar.source}: two passes need {wanted}")

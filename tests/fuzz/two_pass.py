@@ -1,0 +1,6 @@
+from tests.fuzz import grammar
+
+
+def seeds():
+    """Those that have a grammar."""
+    return [seed for seed in grammar.seeds() if any(seed[:2])]
