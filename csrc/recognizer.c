@@ -21,6 +21,9 @@ gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing)
     recognizer->dropped_samples = 0U;
     (void)memset(&recognizer->resampler, 0, sizeof recognizer->resampler);
     gr_frontend_reset(&recognizer->frontend);
+    if (endpointing == NULL) {
+        gr_frontend_lead_in(&recognizer->frontend);
+    }
     gr_scorer_reset(&recognizer->scorer);
     gr_decoder_start(&recognizer->decoder);
     return GR_OK;

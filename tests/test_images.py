@@ -26,18 +26,19 @@ def test_a_list_of_format_version_1_opens_whole():
 
 
 def test_a_model_of_format_version_1_opens_whole():
-    """Its network is random. The figures are those of the release that wrote it."""
+    """Its network is random. The release that wrote it gives these figures, given the lead-in."""
     names = ["Köln", "Halle (Saale)", "Hauptstr. 17"]
     recognizer = Recognizer(names, ROOT / "tests" / "data" / "version-1.model")
-    sweep = (np.arange(16_000) ** 2 * 7 % 20_001 - 10_000).astype(np.int16)
+    sweep = (np.arange(16_000) ** 2 * 9 % 20_001 - 10_000).astype(np.int16)
     found = recognizer.recognize(sweep, 16_000)
-    assert [(r.id, r.cost) for r in found.results] == [(2, 5644), (1, 5695), (0, 6033)]
-    assert found.confidence == pytest.approx(0.0467, abs=0.001)
+    assert [(r.id, r.cost) for r in found.results] == [(2, 5680), (1, 5842), (0, 6091)]
+    assert found.confidence == pytest.approx(0.4688, abs=0.001)
 
 
-def test_the_shipped_model_has_todays_spelling_rules(model):
-    sections = sections_of(model.image)
-    assert {tag: sections[tag] for tag in ("ALPH", "RULE")} == compile_language("de")
+@pytest.mark.parametrize("language", ["de", "en"])
+def test_the_shipped_model_has_todays_spelling_rules(language):
+    sections = sections_of(Model(language).image)
+    assert compile_language(language).items() <= sections.items()
 
 
 def test_damage_is_noticed(model):

@@ -61,6 +61,14 @@ def test_short_lists_keep_their_umlauts_in_every_encoding(saved, encoding):
         assert read_table(saved("a.txt", "\r\n".join(chosen).encode(encoding))).texts == chosen
 
 
+def test_a_tsv_may_quote_its_cells_or_have_stray_quotation_marks(tmp_path):
+    path = tmp_path / "a.tsv"
+    path.write_text('name\tid\n"Der\t1\nUlm\t2\nAlte"\t3\n')
+    assert list(read_table(path).texts) == ['"Der', "Ulm", 'Alte"']
+    path.write_text('name\tid\n"Der\nAlte"\t1\n"""Ulm"""\t2\n')
+    assert list(read_table(path).texts) == ["Der Alte", '"Ulm"']
+
+
 def test_a_text_file_is_never_split_at_commas_or_quotes(saved):
     table = read_table(saved("a.txt", 'Müller, Anna\n\n  "Zur Post" Gasthof \nOrt\n'))
     assert (table.texts, table.lines) == (["Müller, Anna", '"Zur Post" Gasthof', "Ort"], [1, 3, 4])

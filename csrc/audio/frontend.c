@@ -22,6 +22,7 @@ void gr_frontend_reset(gr_frontend *frontend) {
     frontend->newest = 0U;
     frontend->pending_spectra = 0U;
     frontend->level_q8 = frontend->tables->level_floor_q8;
+    frontend->lead_in = 0U;
     frontend->started = false;
 }
 
@@ -58,8 +59,10 @@ static void drop_hop(gr_frontend *frontend) {
 size_t gr_frontend_feed(gr_frontend *frontend, const int16_t *pcm, size_t count) {
     size_t taken = 0U;
     if ((frontend->sample_count == 0U) && (count > 0U)) {
-        frontend->samples[0] = pcm[0];
-        frontend->sample_count = 1U;
+        frontend->sample_count = frontend->lead_in + 1U;
+        for (size_t i = 0U; i < frontend->sample_count; i++) {
+            frontend->samples[i] = pcm[0];
+        }
     }
     while ((taken < count) && (frontend->pending_spectra < GR_SPECTRA_PER_FRAME)) {
         const size_t room = (GR_WINDOW + 1U) - frontend->sample_count;
@@ -77,7 +80,8 @@ size_t gr_frontend_feed(gr_frontend *frontend, const int16_t *pcm, size_t count)
 
 size_t gr_frontend_wanted(const gr_frontend *frontend) {
     const size_t later_spectra = (GR_SPECTRA_PER_FRAME - 1U) - frontend->pending_spectra;
-    const size_t held = (frontend->sample_count == 0U) ? 1U : frontend->sample_count;
+    const size_t held =
+        (frontend->sample_count == 0U) ? (frontend->lead_in + 1U) : frontend->sample_count;
     return ((GR_WINDOW + 1U) - held) + (later_spectra * frontend->tables->hop);
 }
 

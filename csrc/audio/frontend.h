@@ -47,6 +47,7 @@ typedef struct {
     uint32_t newest;
     uint32_t pending_spectra;
     int32_t level_q8;
+    uint32_t lead_in; /* how often the first sample counts, besides itself */
     bool started;
 } gr_frontend;
 
@@ -54,6 +55,11 @@ typedef struct {
 const gr_frontend_tables *gr_frontend_tables_of(const void *image);
 
 void gr_frontend_reset(gr_frontend *frontend);
+
+/* After a reset: a window of silence goes before the audio, which may begin right on the word. */
+static inline void gr_frontend_lead_in(gr_frontend *frontend) {
+    frontend->lead_in = GR_WINDOW - 1U;
+}
 
 /* Takes samples until a frame is complete or none are left. Returns how many it took. */
 size_t gr_frontend_feed(gr_frontend *frontend, const int16_t *pcm, size_t count);

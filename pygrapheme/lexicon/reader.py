@@ -29,6 +29,8 @@ HEADINGS = {
 }
 _DELIMITERS = "\t;,|"
 _TOTALS = ("total", "sum", "summe", "gesamt", "insgesamt", "gesamtergebnis")
+# A cell that starts with a quotation mark and runs into a tab: such a TSV does not quote at all.
+_OPEN_QUOTE = re.compile(r'(?<![^\t\r\n])"(?:[^"\t]|"")*+(?:\t|\Z)')
 _TITLE_LINES = 20
 _TITLE_CHARACTERS = 100_000
 
@@ -63,6 +65,8 @@ def _rows(text: str, source: str, delimiter: str) -> list[tuple[int, list[str]]]
     """The line and the cells of each row that is not blank."""
     lines = io.StringIO(text, newline=None).readlines()
     reader: Any = _cells(lines, delimiter)
+    if delimiter == "\t" and _OPEN_QUOTE.search(text):
+        reader = csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
     rows, line = [], 1
     try:
         for cells in reader:
