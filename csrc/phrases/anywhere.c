@@ -8,8 +8,8 @@
 
 #include "decoder.h"
 
-#define GRAPHEME_PENALTY (15 * GR_NAT / 4)
-#define EDGE_WEIGHT 3 /* the units tell a word's edge from its inside only weakly */
+#define GRAPHEME_PENALTY (2 * GR_NAT)
+#define EDGE_WEIGHT 6 /* the units tell a word's edge from its inside only weakly */
 
 /* The loop's costs wrap round, as the search's offset does. */
 typedef struct {

@@ -1,24 +1,5 @@
-#include "phrases/phrase_graph.h"
+#include "phrases/phrase_states.h"
 
-#include "lexicon/forms.h"
-
-/* A history is, from the top: a step's link, a meaning's link, a spare bit, and the walk's bits. */
-#define STEP_BITS 10U
-#define MEANING_BITS 11U
-#define WALK (((uint32_t)1U << GR_LIST_HISTORY_BITS) - 1U)
-
-/* The kinds of meaning besides GR_FILL. The last two are on top only while a path is in a slot. */
-#define KIND 0xE0000000U
-#define TAGS 0x00000000U     /* | text */
-#define IN_GROUP 0x20000000U /* | the group that the walk keeps to */
-#define IN_SLOT 0x40000000U  /* | slot << 16 | the node that follows */
-
-/* Outside a slot, a position is node << WORD_BITS | the position among the words. */
-#define WORD_BITS 19U
-#define WORD_POSITION (((uint32_t)1U << WORD_BITS) - 1U)
-
-/* In a slot, this lies inside the root's branch, where no name is. */
-#define UNKNOWN_POSITION 1U
 #define UNKNOWN_GRAPHEME_COST (3 * GR_NAT)
 
 #define LAST_FRAME 0xFFFFU
@@ -58,36 +39,6 @@ static void keep_firsts(gr_phrase_graph *graph, uint32_t count, int32_t cost, fa
             arc->cost = (int16_t)gr_min(arc->cost + cost, INT16_MAX / 2);
             keep(out, arc);
         }
-    }
-}
-
-static uint32_t top_meaning(const gr_phrase_graph *graph, uint32_t history) {
-    return graph->meanings.whats[gr_trace_link_of(&graph->meanings, history)];
-}
-
-static uint32_t without_top(const gr_phrase_graph *graph, uint32_t history) {
-    const gr_trace *meanings = &graph->meanings;
-    const uint32_t previous = meanings->previous[gr_trace_link_of(meanings, history)];
-    return (history & ~gr_trace_mask(meanings)) | (previous << meanings->shift);
-}
-
-static uint32_t slot_in(uint32_t meaning) {
-    return (meaning & ~KIND) >> 16;
-}
-
-void gr_fills_of(const gr_phrase_graph *graph, gr_state state, uint32_t last, gr_fills *path) {
-    const gr_trace *meanings = &graph->meanings;
-    uint32_t backwards[GR_MAX_FILLS];
-    backwards[0] = last;
-    path->count = (last != 0U) ? 1U : 0U;
-    for (uint32_t link = gr_trace_link_of(meanings, state.history);
-         (link != GR_ROOT_LINK) && (path->count < (uint32_t)GR_MAX_FILLS);
-         link = meanings->previous[link]) {
-        backwards[path->count] = meanings->whats[link];
-        path->count += ((meanings->whats[link] & GR_FILL) != 0U) ? 1U : 0U;
-    }
-    for (size_t i = 0U; i < path->count; i++) {
-        path->fills[i] = backwards[path->count - 1U - i];
     }
 }
 
@@ -201,37 +152,6 @@ static void begin_slot(gr_phrase_graph *graph, uint32_t before, uint32_t index, 
     }
 }
 
-/* Returns how many: GR_MAX_WAYS at most. */
-static uint32_t ways_from(const gr_phrase_graph *graph, gr_state state, gr_way *ways) {
-    const uint32_t top = top_meaning(graph, state.history);
-    if ((top & KIND) == IN_SLOT) {
-        ways[0] = (gr_way){top & 0xFFFFU, GR_SLOT_LEFT,
-                           gr_fill_of(slot_in(top), gr_offset_of(state.position)), GR_NO_TEXT,
-                           (state.position == UNKNOWN_POSITION) ? graph->lent : 0};
-        return 1U;
-    }
-    const gr_automaton *automaton = &graph->automaton;
-    const uint32_t node = state.position >> WORD_BITS;
-    const gr_mask words = gr_words_from(automaton, node);
-    const int32_t paid = (int32_t)(state.history & GR_LIST_PRIOR);
-    gr_entry entry = {.cost = (uint32_t)paid, .end = gr_offset_of(state.position & WORD_POSITION)};
-    uint32_t at = gr_mask_find(words, entry.end);
-    uint32_t count = 0U;
-    for (uint32_t handle = entry.end;
-         !entry.is_last && gr_tree_entry(&graph->words.tree, handle, &entry); handle = entry.end) {
-        for (;
-             (at < words.count) && (words.offsets[at] == handle) && (count < (uint32_t)GR_MAX_WAYS);
-             at++) {
-            const uint32_t index = automaton->nodes[node].first_edge + at;
-            const gr_edge *edge = &automaton->edges[index];
-            const int32_t form = ((int32_t)entry.cost - paid) * (GR_NAT / (int32_t)GR_LIST_NAT);
-            ways[count] = (gr_way){edge->to, index, 0U, edge->tags, edge->cost + gr_max(form, 0)};
-            count++;
-        }
-    }
-    return count;
-}
-
 /* Notes the word or fill in the history. False if a trace is full. */
 static bool take_way(gr_phrase_graph *graph, const gr_way *way, uint32_t *history) {
     if (way->fill == 0U) {
@@ -265,7 +185,7 @@ static uint32_t next_parts(gr_phrase_graph *graph, gr_state state, gr_arc *arcs)
         return out.count;
     }
     gr_way ways[GR_MAX_WAYS];
-    const uint32_t count = ways_from(graph, state, ways);
+    const uint32_t count = gr_ways_from(graph, state, ways);
     for (size_t i = 0U; i < count; i++) {
         const gr_grammar_node *node = &graph->automaton.nodes[ways[i].to];
         uint32_t history = state.history & ~WALK;
@@ -285,37 +205,6 @@ static uint32_t arcs_from(void *context, gr_state state, gr_arc *arcs) {
     const uint32_t top = top_meaning(graph, state.history);
     return ((top & KIND) == IN_SLOT) ? slot_arcs(graph, slot_in(top), state, arcs)
                                      : word_arcs(graph, state, arcs);
-}
-
-bool gr_way_to_end(const gr_phrase_graph *graph, gr_state state, gr_way *way) {
-    gr_way ways[GR_MAX_WAYS];
-    const uint32_t count = ways_from(graph, state, ways);
-    bool found = false;
-    for (size_t i = 0U; i < count; i++) {
-        const gr_grammar_node *node = &graph->automaton.nodes[ways[i].to];
-        ways[i].cost += node->cost;
-        if ((node->intent != GR_NO_TEXT) && (!found || (ways[i].cost < way->cost))) {
-            *way = ways[i];
-            found = true;
-        }
-    }
-    return found;
-}
-
-static uint32_t mixed(uint32_t hash, uint32_t meaning) {
-    return (meaning == 0U) ? hash : ((hash ^ meaning) * 16777619U);
-}
-
-uint32_t gr_meaning_of(const gr_phrase_graph *graph, gr_state state, const gr_way *way) {
-    const gr_grammar_node *node = &graph->automaton.nodes[way->to];
-    const gr_trace *meanings = &graph->meanings;
-    uint32_t hash =
-        mixed(mixed(mixed(mixed(2166136261U, node->intent), node->tags), way->tags), way->fill);
-    for (uint32_t link = gr_trace_link_of(meanings, state.history); link != GR_ROOT_LINK;
-         link = meanings->previous[link]) {
-        hash = mixed(hash, meanings->whats[link]);
-    }
-    return hash;
 }
 
 static bool may_end(const void *graph, gr_state state) {

@@ -16,7 +16,8 @@ typedef struct {
     gr_way way; /* from it to the end */
     gr_fills fills;
     gr_phrase phrase;
-    uint32_t graphemes;
+    uint32_t word_graphemes;
+    uint32_t name_graphemes;
     int32_t gap;
     gr_result results[GR_MAX_RESULTS];
 } gr_phrases;

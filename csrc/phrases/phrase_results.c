@@ -1,7 +1,9 @@
 /* The best phrase among the final tokens, and the best names for each of its slots. */
 #include "phrases/phrase_method.h"
 
-#define USUAL_GAP (GR_NAT / 4) /* to the free loop, for each grapheme of a right word */
+/* How much worse than the free loop right speech usually fits, for each grapheme. */
+#define WORD_GAP (GR_NAT / 4)
+#define NAME_GAP (5 * GR_NAT / 8)
 
 typedef struct {
     gr_state state;
@@ -165,16 +167,17 @@ static int32_t survey(gr_phrases *self) {
     uint32_t after_main = 0U;
     uint32_t greatest = 0U;
     reader back = read_from_end(self);
-    self->graphemes = 0U;
+    self->word_graphemes = 0U;
+    self->name_graphemes = 0U;
     for (; read_part(self, &back); self->phrase.part_count++) {
         priors += back.cost;
         if (back.part.slot == (uint32_t)GR_NO_SLOT) {
-            self->graphemes += gr_list_graphemes(&graph->words, back.part.word);
+            self->word_graphemes += gr_list_graphemes(&graph->words, back.part.word);
         } else if (!back.part.is_unknown) {
             const gr_bound_slot *slot = &graph->slots.at[back.part.slot];
             const uint32_t fill = self->fills.fills[back.fill];
             priors += slot->cost + gr_fill_prior(&graph->slots, fill);
-            self->graphemes += gr_list_graphemes(&slot->names, gr_fill_offset(fill));
+            self->name_graphemes += gr_list_graphemes(&slot->names, gr_fill_offset(fill));
             if (importance_of(self, back.fill) >= greatest) {
                 greatest = importance_of(self, back.fill);
                 after_main = self->phrase.part_count + 1U;
@@ -190,16 +193,19 @@ static int32_t survey(gr_phrases *self) {
 static void claim_fill(gr_decoder *decoder, uint32_t fill, gr_result *room, gr_claim *claim) {
     gr_phrases *self = decoder->state;
     rank(self, &decoder->search, fill, room, claim);
-    claim->graphemes = self->graphemes;
+    claim->graphemes = self->word_graphemes;
+    claim->gap = self->gap;
     claim->choices = self->graph.words.list.name_count;
     if (fill < self->fills.count) {
         const uint32_t name = self->fills.fills[fill];
         const gr_active_list *names = &self->graph.slots.at[gr_fill_slot(name)].names;
         claim->graphemes = gr_list_graphemes(names, gr_fill_offset(name));
         claim->choices = gr_list_choices(names);
+        const uint32_t in_other_names = self->name_graphemes - claim->graphemes;
+        claim->other_graphemes = self->word_graphemes + in_other_names;
+        claim->gap -=
+            ((int32_t)self->word_graphemes * WORD_GAP) + ((int32_t)in_other_names * NAME_GAP);
     }
-    claim->other_graphemes = self->graphemes - claim->graphemes;
-    claim->gap = self->gap - ((int32_t)claim->other_graphemes * USUAL_GAP);
     claim->shortfall = gr_shortfall(&decoder->search, claim);
     claim->classifier = GR_TAG('C', 'N', 'F', 'P');
 }
