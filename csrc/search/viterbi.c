@@ -5,6 +5,7 @@
 
 #define BUCKETS 128
 #define TOKENS_A_MOVER 2U /* a guess, to leave room for them */
+#define SAMPLED 3U        /* one token in so many shows well enough how the costs lie */
 #define WIDENING (6 * GR_NAT)
 #define MARGIN (3 * GR_NAT / 2)
 #define UNHEARD_GRAPHEME (3 * GR_NAT)
@@ -63,13 +64,14 @@ static void histogram_start(histogram *costs, int32_t least, int32_t limit) {
     (void)memset(costs->counts, 0, sizeof costs->counts);
 }
 
-static void histogram_add(histogram *restrict costs, const gr_token *restrict tokens, size_t count,
-                          uint32_t weight) {
+/* Looks at one token in `stride`, which stands for `weight`. */
+static GR_INLINE void histogram_add(histogram *restrict costs, const gr_token *restrict tokens,
+                                    size_t count, size_t stride, uint32_t weight) {
     const int32_t least = costs->least;
     const int32_t limit = costs->limit;
     const int32_t shift = costs->shift;
-    for (const gr_token *token = tokens; token < &tokens[count]; token++) {
-        const int32_t cost = gr_token_cost(token);
+    for (size_t i = 0U; i < count; i += stride) {
+        const int32_t cost = gr_token_cost(&tokens[i]);
         if (cost < limit) {
             costs->counts[(cost - least) >> shift] += weight;
         }
@@ -116,7 +118,7 @@ static uint32_t thin_out(gr_token *tokens, uint32_t count, int32_t best, int32_t
     const uint32_t most = count - (count / 3U);
     histogram costs;
     histogram_start(&costs, best, *limit);
-    histogram_add(&costs, tokens, count, 1U);
+    histogram_add(&costs, tokens, count, 1U, 1U);
     *limit = histogram_limit(&costs, most);
     return compact(tokens, count, best, *limit, most);
 }
@@ -179,19 +181,23 @@ static void plan(frame *next) {
     if ((search->count + (TOKENS_A_MOVER * next->mover_count)) > most) {
         histogram costs;
         histogram_start(&costs, least, next->limit);
-        histogram_add(&costs, search->tokens, search->count, 1U);
-        histogram_add(&costs, search->movers, next->mover_count, TOKENS_A_MOVER);
+        histogram_add(&costs, search->tokens, search->count, SAMPLED, SAMPLED);
+        histogram_add(&costs, search->movers, next->mover_count, 1U, TOKENS_A_MOVER);
         next->limit = histogram_limit(&costs, most);
-        search->count = compact(search->tokens, search->count, next->best, next->limit, most);
+        search->count =
+            compact(search->tokens, search->count, next->best, next->limit, search->capacity - 2U);
     }
+}
+
+static GR_INLINE uint32_t hash_of(uint32_t position, uint32_t history, uint32_t sound) {
+    return (position + (history * 129U) + sound) * 2654435761U;
 }
 
 /* The slot that holds this token, or the empty one where it belongs. */
 static GR_INLINE uint16_t *slot_of(const gr_viterbi *search, gr_state state, uint32_t sound) {
     const uint32_t shift = 32U - search->slot_bits;
     const uint32_t history = state.history | search->graph.carried;
-    uint32_t hash = (state.position + (history * 129U) + sound) * 2654435761U;
-    for (;; hash += 1U << shift) {
+    for (uint32_t hash = hash_of(state.position, history, sound);; hash += 1U << shift) {
         uint16_t *slot = &search->slots[hash >> shift];
         if (*slot == 0U) {
             return slot;
@@ -204,17 +210,27 @@ static GR_INLINE uint16_t *slot_of(const gr_viterbi *search, gr_state state, uin
     }
 }
 
-/* Only tokens in a unit that some mover can afford need to be found again. */
+/* Only tokens in a unit that some mover can afford need to be found again. No two are the same. */
 static void fill_slots(const frame *next) {
     const gr_viterbi *search = next->search;
     const int16_t *unit_costs = next->costs->units;
     const int32_t limit = next->limit;
-    (void)memset(search->slots, 0, sizeof(uint16_t) << search->slot_bits);
-    for (size_t i = 0U; i < search->count; i++) {
-        const gr_token *token = &search->tokens[i];
+    const uint32_t shift = 32U - search->slot_bits;
+    const uint32_t carried = search->graph.carried;
+    const gr_token *token = search->tokens;
+    const uint32_t count = search->count;
+    uint16_t *slots = search->slots;
+    (void)memset(slots, 0, sizeof(uint16_t) << search->slot_bits);
+    for (uint32_t number = 1U; number <= count; number++) {
         if (unit_costs[token->sound >> 16] < limit) {
-            *slot_of(search, token->state, token->sound) = (uint16_t)(i + 1U);
+            uint32_t hash =
+                hash_of(token->state.position, token->state.history | carried, token->sound);
+            while (slots[hash >> shift] != 0U) {
+                hash += 1U << shift;
+            }
+            slots[hash >> shift] = (uint16_t)number;
         }
+        token++;
     }
 }
 
@@ -295,15 +311,20 @@ static void move_all(frame *next) {
     const gr_token *end = &search->movers[next->mover_count];
     int32_t from = INT16_MIN;
     int32_t to = gr_min(next->limit, next->mover_limit) - (2 * MARGIN);
-    for (uint32_t round = 0U; round < 3U; round++) {
+    uint32_t most_arcs = UINT32_MAX;
+    for (uint32_t round = 0U; (round < 3U) && (next->arc_count < most_arcs); round++) {
+        const uint32_t span = (uint32_t)gr_max(to - from, 0);
         for (const gr_token *mover = search->movers; mover < end; mover++) {
-            if ((mover->in_unit >= from) && (mover->in_unit < gr_min(to, next->limit)) &&
-                ((round == 0U) || (next->arc_count < ((5U * search->capacity) / 8U)))) {
+            if (((uint32_t)(mover->in_unit - from) < span) && (mover->in_unit < next->limit)) {
                 move(next, mover);
+                if (next->arc_count >= most_arcs) {
+                    break;
+                }
             }
         }
         from = to;
         to += MARGIN;
+        most_arcs = (5U * search->capacity) / 8U;
     }
 }
 
