@@ -108,6 +108,13 @@ def test_a_state_tells_namesakes_apart(state):
     assert (found.results[0].group, found.advice) == (state, "accept")
 
 
+def test_a_preferred_group_holds_in_a_slot():
+    towns = [Name("Steinbach", group=group) for group in ("Hessen", "Bayern")]
+    recognizer = Recognizer(towns, method=Phrases())
+    found = recognizer.recognize(speak("nach Steinbach"), 16_000, group="Bayern")
+    assert [result.group for result in found.results] == ["Bayern"]
+
+
 def test_a_wrong_state_does_not_lose_the_town(car):
     right, wrong = (hear(car, f"nach Kassel in {state}") for state in ("Hessen", "Bayern"))
     assert wrong.text == "nach Kassel in Bayern"
@@ -224,6 +231,11 @@ def test_wrong_calls_give_error_codes(car):
 def test_a_name_anywhere(said, town):
     found = hear(Recognizer(method=Anywhere()), said)
     assert (found.results[0].name, found.accepted) == (town, True)
+
+
+def test_a_name_that_is_nowhere_still_comes_back():
+    found = hear(Recognizer(["Mönchengladbach"], method=Anywhere()), "ja")
+    assert (names_of(found), found.accepted) == (["Mönchengladbach"], False)
 
 
 def test_a_syllable_does_not_beat_a_name():

@@ -26,7 +26,7 @@ typedef struct {
     int32_t last;
 } loop_costs;
 
-static void start(gr_decoder *decoder) {
+static void start_anywhere(gr_decoder *decoder) {
     anywhere *self = decoder->state;
     self->loop_cost = 0U;
     self->word_end = 0;
@@ -94,7 +94,7 @@ static void renew_roots(gr_decoder *decoder) {
     }
 }
 
-static void frame(gr_decoder *decoder) {
+static void step_anywhere(gr_decoder *decoder) {
     anywhere *self = decoder->state;
     const loop_costs loop = loop_costs_of(&decoder->units, &decoder->costs);
     const int32_t blank = decoder->costs.best_unit[GR_BLANK];
@@ -106,8 +106,11 @@ static void frame(gr_decoder *decoder) {
     renew_roots(decoder);
 }
 
-static void finish(gr_decoder *decoder) {
-    (void)decoder;
+static void finish_anywhere(gr_decoder *decoder) {
+    const anywhere *self = decoder->state;
+    if (self->found.count == 0U) {
+        gr_decoder_complete_search(decoder);
+    }
 }
 
 static void claim_found(gr_decoder *decoder, gr_claim *claim) {
@@ -132,7 +135,8 @@ size_t gr_anywhere_size(void) {
 }
 
 gr_status gr_use_anywhere(gr_recognizer *recognizer, void *memory, size_t size) {
-    static const gr_method method = {start, frame, finish, claim_found, NULL};
+    static const gr_method method = {start_anywhere, step_anywhere, finish_anywhere, claim_found,
+                                     NULL};
     gr_status status = GR_OK;
     gr_decoder *decoder = gr_begin_change(recognizer, memory != NULL, &status);
     if (decoder == NULL) {

@@ -197,7 +197,7 @@ static uint32_t next_parts(gr_phrase_graph *graph, gr_state state, gr_arc *arcs)
     return out.count;
 }
 
-static uint32_t arcs_from(void *context, gr_state state, gr_arc *arcs) {
+static uint32_t phrase_arcs(void *context, gr_state state, gr_arc *arcs) {
     gr_phrase_graph *graph = context;
     if ((state.history & GR_LIST_ENDED) != 0U) {
         return next_parts(graph, state, arcs);
@@ -212,7 +212,7 @@ static bool may_end(const void *graph, gr_state state) {
     return gr_way_to_end(graph, state, &way);
 }
 
-static void after_frame(void *context, gr_viterbi *search) {
+static void collect_traces(void *context, gr_viterbi *search) {
     gr_phrase_graph *graph = context;
     graph->lent = 0;
     gr_trace_collect(&graph->meanings, search);
@@ -249,7 +249,7 @@ void gr_phrase_graph_start(gr_phrase_graph *graph, gr_viterbi *search, const gr_
     gr_trace_reset(&graph->meanings);
     gr_trace_reset(&graph->steps);
     search->graph =
-        (gr_graph){arcs_from, graph, true, gr_trace_mask(&graph->steps), may_end, after_frame};
+        (gr_graph){phrase_arcs, graph, true, gr_trace_mask(&graph->steps), may_end, collect_traces};
     gr_viterbi_reset(search);
     gr_viterbi_add_start(search, (gr_state){0U, GR_LIST_ENDED});
 }

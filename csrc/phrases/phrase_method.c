@@ -1,13 +1,23 @@
 #include "phrases/phrase_method.h"
 
-static void start(gr_decoder *decoder) {
+static void start_phrase(gr_decoder *decoder) {
     gr_phrases *self = decoder->state;
     gr_phrase_graph_start(&self->graph, &decoder->search, &decoder->costs);
 }
 
-static void frame(gr_decoder *decoder) {
+static void step_phrase(gr_decoder *decoder) {
     gr_phrases *self = decoder->state;
     gr_phrase_graph_step(&self->graph, &decoder->search);
+}
+
+static void take_preferred_groups(gr_phrase_graph *graph, const gr_name_graph *names) {
+    for (size_t slot = 0U; slot < graph->automaton.slot_count; slot++) {
+        for (size_t i = 0U; i < names->count; i++) {
+            if (graph->slots.at[slot].names.list.image == names->lists[i].list.image) {
+                graph->slots.at[slot].names = names->lists[i];
+            }
+        }
+    }
 }
 
 size_t gr_phrases_size(void) {
@@ -20,8 +30,8 @@ size_t gr_phrases_size(void) {
 
 gr_status gr_use_phrases(gr_recognizer *recognizer, void *memory, size_t size,
                          const gr_grammar *grammar, const gr_slot *slots) {
-    static const gr_method phrases = {start, frame, gr_decoder_complete_search, gr_phrases_claim,
-                                      NULL};
+    static const gr_method phrases = {start_phrase, step_phrase, gr_decoder_complete_search,
+                                      gr_phrases_claim, NULL};
     gr_status status = GR_OK;
     gr_decoder *decoder =
         gr_begin_change(recognizer, (memory != NULL) && (grammar != NULL), &status);
@@ -35,6 +45,9 @@ gr_status gr_use_phrases(gr_recognizer *recognizer, void *memory, size_t size,
     gr_phrases *self = gr_arena_take(&arena, sizeof *self);
     gr_phrase_traces_init(&self->graph.meanings, &self->graph.steps, &arena);
     status = gr_phrase_graph_bind(&self->graph, grammar, slots, decoder->alphabet);
+    if (status == GR_OK) {
+        take_preferred_groups(&self->graph, &decoder->names);
+    }
     /* The memory may have held the last method's state, so after a failure there is none. */
     decoder->method = (status == GR_OK) ? &phrases : NULL;
     decoder->state = self;

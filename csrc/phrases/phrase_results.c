@@ -123,8 +123,8 @@ static reader read_to(const gr_phrases *self, uint32_t index) {
 
 /* The names for one of the best phrase's fills, or the meanings if `fill` is past the last. Phrases
  * without that slot are rivals: they take their share of the probability, but are not listed. */
-static void rank(gr_phrases *self, const gr_viterbi *search, uint32_t fill, gr_result *room,
-                 gr_claim *claim) {
+static void rank_fill(gr_phrases *self, const gr_viterbi *search, uint32_t fill, gr_result *room,
+                      gr_claim *claim) {
     gr_ranking best = {room, GR_MAX_RESULTS, 0U};
     for (size_t i = 0U; i < self->ending_count; i++) {
         ending read;
@@ -192,7 +192,7 @@ static int32_t survey(gr_phrases *self) {
  * worse than speech usually does. With `fill` past the last, the whole phrase is judged. */
 static void claim_fill(gr_decoder *decoder, uint32_t fill, gr_result *room, gr_claim *claim) {
     gr_phrases *self = decoder->state;
-    rank(self, &decoder->search, fill, room, claim);
+    rank_fill(self, &decoder->search, fill, room, claim);
     claim->graphemes = self->word_graphemes;
     claim->gap = self->gap;
     claim->choices = self->graph.words.list.name_count;

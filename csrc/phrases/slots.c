@@ -8,7 +8,7 @@
 /* A name costs 0.4 ln(names), so that a command beats a village that sounds much like it. */
 #define COST_A_DOUBLING 18
 
-static bool is_sound(const gr_slot *binding, uint32_t slot, uint32_t count) {
+static bool binding_is_sound(const gr_slot *binding, uint32_t slot, uint32_t count) {
     const bool tie_is_sound =
         (binding->group_slot < count) && (binding->group_slot != slot) &&
         ((binding->group_penalty <= MAX_PENALTY) || (binding->group_penalty == (uint32_t)GR_ONLY));
@@ -22,7 +22,7 @@ gr_status gr_slots_bind(gr_slots *slots, const gr_slot *bindings, uint32_t count
     for (uint32_t i = 0U; i < count; i++) {
         const gr_slot *binding = &bindings[i];
         gr_bound_slot *slot = &slots->at[i];
-        gr_status status = is_sound(binding, i, count) ? GR_OK : GR_ERROR_ARGUMENT;
+        gr_status status = binding_is_sound(binding, i, count) ? GR_OK : GR_ERROR_ARGUMENT;
         if ((status == GR_OK) && (binding->list.image != NULL)) {
             status = gr_list_activate(&slot->names, &binding->list, alphabet);
         }
@@ -191,8 +191,8 @@ static bool weigh_alike(gr_slots *slots, uint32_t fill, const gr_node *leaf) {
 /* A common street has thousands of entries, so only the stretch within the mask is read. An entry's
  * prior may be that of the one before, so the start can move only if all are alike. False if the
  * mask has none of them. */
-static bool narrow(gr_slots *slots, uint32_t fill, const gr_node *leaf, gr_active_list *names,
-                   gr_state *state) {
+static bool narrow_to_mask(gr_slots *slots, uint32_t fill, const gr_node *leaf,
+                           gr_active_list *names, gr_state *state) {
     const uint32_t first = gr_mask_find(names->mask, gr_fill_offset(fill));
     const uint32_t after = gr_mask_find(names->mask, leaf->end);
     gr_entry last = {0};
@@ -206,6 +206,21 @@ static bool narrow(gr_slots *slots, uint32_t fill, const gr_node *leaf, gr_activ
     return true;
 }
 
+/* For a slot with a mask of its own, which the group's cannot replace. */
+static void offer_in_both(const gr_bound_slot *slot, uint32_t group, const gr_ranking *masked,
+                          gr_ranking *best) {
+    for (size_t i = 0U; i < masked->count; i++) {
+        gr_result result = masked->results[i];
+        const bool inside = gr_list_group_of(&slot->names.list, result.row) == group;
+        const int32_t penalty = inside ? 0 : ((int32_t)slot->group_penalty * GR_NAT);
+        result.cost += penalty;
+        result.prior = (uint16_t)(result.prior + penalty);
+        if (inside || (slot->group_penalty != (uint32_t)GR_ONLY)) {
+            gr_ranking_offer(best, &result);
+        }
+    }
+}
+
 /* With the group that entry `group_handle` of the group slot names; with none if that is 0. */
 static void offer_in_group(gr_slots *slots, uint32_t fill, uint32_t group_handle, int32_t cost,
                            gr_ranking *best) {
@@ -213,16 +228,24 @@ static void offer_in_group(gr_slots *slots, uint32_t fill, uint32_t group_handle
     const gr_node leaf = leaf_of(slots, fill);
     gr_active_list names = slots->at[slot].names;
     gr_state state = {gr_position_at(gr_fill_offset(fill)), leaf.cost};
-    if (group_handle != 0U) {
-        names.mask = gr_list_group_mask(&names.list, group_named(slots, slot, group_handle));
-        names.penalty = slots->at[slot].group_penalty;
-        if ((names.penalty == (uint32_t)GR_ONLY) && !narrow(slots, fill, &leaf, &names, &state)) {
-            return;
-        }
-    } else if ((names.penalty > 0U) && !gr_mask_touches(names.mask, leaf.start, leaf.end)) {
+    if ((names.penalty > 0U) && !gr_mask_touches(names.mask, leaf.start, leaf.end)) {
         state.history |= GR_LIST_OUTSIDE_MASK;
     }
-    gr_list_offer(&names, slot, state, cost, best);
+    if (group_handle == 0U) {
+        gr_list_offer(&names, slot, state, cost, best);
+    } else if (names.penalty > 0U) {
+        gr_result kept[GR_MAX_NAMESAKES];
+        gr_ranking masked = {kept, GR_MAX_NAMESAKES, 0U};
+        gr_list_offer(&names, slot, state, cost, &masked);
+        offer_in_both(&slots->at[slot], group_named(slots, slot, group_handle), &masked, best);
+    } else {
+        names.mask = gr_list_group_mask(&names.list, group_named(slots, slot, group_handle));
+        names.penalty = slots->at[slot].group_penalty;
+        if ((names.penalty != (uint32_t)GR_ONLY) ||
+            narrow_to_mask(slots, fill, &leaf, &names, &state)) {
+            gr_list_offer(&names, slot, state, cost, best);
+        }
+    }
 }
 
 /* A fill's names, each in the best of the groups that were named with it. */

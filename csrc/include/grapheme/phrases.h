@@ -52,7 +52,8 @@ typedef struct {
 size_t gr_phrases_size(void);
 
 /* Listens for the grammar's phrases from now on. `slots` has one binding for each of its slots, and
- * need not be kept. The memory may have any alignment. */
+ * need not be kept. The memory may have any alignment. A list that is also one of gr_use_lists
+ * keeps its preferred group. */
 gr_status gr_use_phrases(gr_recognizer *recognizer, void *memory, size_t size,
                          const gr_grammar *grammar, const gr_slot *slots);
 
