@@ -21,7 +21,7 @@ typedef struct {
 } word_loop;
 
 gr_loop_settings gr_default_words(const gr_ngram *ngram) {
-    return (gr_loop_settings){ngram, 208U, -(3 * GR_NAT) / 2};
+    return (gr_loop_settings){ngram, 320U, -3 * GR_NAT};
 }
 
 static uint32_t context_of(gr_state state) {
