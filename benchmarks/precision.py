@@ -14,6 +14,7 @@ from pygrapheme.training.weights import Weights
 from tests import reference
 
 _LIST_NAT = 16
+_LEAD_IN = 280  # GR_LEAD_IN, which the core adds to push-to-talk audio
 
 
 def main() -> None:
@@ -31,7 +32,8 @@ def main() -> None:
         return [task.names[row] for row in dict.fromkeys(best.tolist())]
 
     floats, integers = [], []
-    for pcm in task.clips:
+    for clip in task.clips:
+        pcm = np.pad(clip, (_LEAD_IN, 0), "edge")
         logits, _ = reference.float_outputs(weights.network, reference.patches(pcm))
         floats.append(
             ranking(reference.unit_costs(logits, weights.tying, weights.unit_counts, Scoring()))

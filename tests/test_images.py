@@ -31,8 +31,8 @@ def test_a_model_of_format_version_1_opens_whole():
     recognizer = Recognizer(names, ROOT / "tests" / "data" / "version-1.model")
     sweep = (np.arange(16_000) ** 2 * 9 % 20_001 - 10_000).astype(np.int16)
     found = recognizer.recognize(sweep, 16_000)
-    assert [(r.id, r.cost) for r in found.results] == [(2, 5680), (1, 5842), (0, 6091)]
-    assert found.confidence == pytest.approx(0.4688, abs=0.001)
+    assert [(r.id, r.cost) for r in found.results] == [(2, 5684), (1, 5903), (0, 6088)]
+    assert found.confidence == pytest.approx(0.3998, abs=0.001)
 
 
 @pytest.mark.parametrize("language", ["de", "en"])

@@ -6,6 +6,7 @@
 #include "kernels/kernels.h"
 
 #define GR_WINDOW 400 /* samples in a spectrum */
+#define GR_LEAD_IN 280U
 #define GR_BANDS 38
 #define GR_SPECTRA_PER_FRAME 3
 #define GR_PATCH_SPECTRA 8
@@ -56,9 +57,9 @@ const gr_frontend_tables *gr_frontend_tables_of(const void *image);
 
 void gr_frontend_reset(gr_frontend *frontend);
 
-/* After a reset: a window of silence goes before the audio, which may begin right on the word. */
+/* After a reset: most of a window of silence goes before the audio, which may begin right on the word. */
 static inline void gr_frontend_lead_in(gr_frontend *frontend) {
-    frontend->lead_in = GR_WINDOW - 1U;
+    frontend->lead_in = GR_LEAD_IN;
 }
 
 /* Takes samples until a frame is complete or none are left. Returns how many it took. */
