@@ -21,7 +21,8 @@ gr_status gr_start(gr_recognizer *recognizer, const gr_endpointing *endpointing)
     recognizer->dropped_samples = 0U;
     (void)memset(&recognizer->resampler, 0, sizeof recognizer->resampler);
     gr_frontend_reset(&recognizer->frontend);
-    if (endpointing == NULL) {
+    /* To the Gaussians, noise that starts out of silence would sound like speech. */
+    if ((endpointing == NULL) && (recognizer->scorer.network != NULL)) {
         gr_frontend_lead_in(&recognizer->frontend);
     }
     gr_scorer_reset(&recognizer->scorer);

@@ -60,7 +60,7 @@ def prefer_group(
     if group is None:
         return
     numbers = {index: names.find_group(group) for index, names in enumerate(lists)}
-    if set(numbers.values()) == {None}:
+    if all(number is None for number in numbers.values()):
         raise GraphemeError(f"no name in the list belongs to the group {group!r}")
     for index, number in numbers.items():
         if number is not None:

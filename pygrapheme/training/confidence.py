@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from pygrapheme.lexicon.alphabet import SPACE, Speller
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.manifest import Record
 from pygrapheme.methods import Method
+from pygrapheme.methods.anywhere import Anywhere
 from pygrapheme.methods.lattice import Lattice
 from pygrapheme.methods.typewriter import Typewriter
 from pygrapheme.model import Model
@@ -43,7 +45,7 @@ class _Utterance:
     clip: int
     text: str
     frames: Frames
-    is_speech: bool
+    right_names: set[str]
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Examples:
         for one in utterances:
             replay(stream, one.frames)
             first = [result.name for result in stream.partial().results]
-            self.add(stream, one.is_speech and first == [one.text], one.clip)
+            self.add(stream, any(name in one.right_names for name in first), one.clip)
 
     def sections(self) -> dict[str, bytes]:
         """The better of the two kinds on clips that it has not seen; none from too few examples."""
@@ -106,7 +108,16 @@ def _utterances(
         frames = record(stream, heard if is_speech else noise[: len(heard)])
         if is_speech and rng.random() < 0.5:
             text, frames = _last_word(stream, speller, text, frames)
-        yield _Utterance(index, text, frames, is_speech)
+        yield _Utterance(index, text, frames, {text} if is_speech else set())
+
+
+def _amid(one: _Utterance, others: Sequence[_Utterance], rng: random.Random) -> _Utterance:
+    """With up to two more utterances on each side. Any run of the words is a right name."""
+    before, after = (rng.choices(others, k=rng.randrange(3)) for _ in range(2))
+    parts = [*before, one, *after]
+    words = " ".join(text for part in parts for text in part.right_names).split()
+    runs = {" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+    return _Utterance(one.clip, one.text, np.concatenate([part.frames for part in parts]), runs)
 
 
 def examples_of(
@@ -128,13 +139,16 @@ def examples_of(
         texts = sorted({utterance.text for utterance in utterances})
         for size in _LIST_SIZES:
             seed, everything = rng.getrandbits(32), sorted({*texts, *others})
-            seen = 0
-            for listed, said in lists_without(half_of(texts, seed), texts, everything, size, seed):
+            unlisted, seen = half_of(texts, seed), 0
+            chatter = [utterance for utterance in utterances if utterance.text in unlisted]
+            for listed, said in lists_without(unlisted, texts, everything, size, seed):
                 lists = [NameList(listed, model)]
                 own = [utterance for utterance in utterances if utterance.text in said]
                 rng.shuffle(own)
                 for place, (method, examples) in enumerate(zip(methods, found, strict=True)):
                     if chosen := own[: max(_SAMPLE - seen, 0) if place else None]:
+                        if method is Anywhere:
+                            chosen = [_amid(one, chatter or own, rng) for one in chosen]
                         examples.add_all(Recognizer(lists, model, method=method()), chosen)
                 seen += len(own)
     return found
@@ -160,7 +174,7 @@ def with_confidence(
     learnt: dict[str, bytes] = {}
     if len(clips) >= LEAST_CLIPS:
         for examples in examples_of(
-            Model(image), clips, names, noises, (Method, Typewriter, Lattice)
+            Model(image), clips, names, noises, (Method, Typewriter, Lattice, Anywhere)
         ):
             learnt |= examples.sections()
     if not learnt:
