@@ -30,6 +30,7 @@ class Trials:
     title: str
     clips: list[Pcm]
     texts: list[str]
+    has_state: bool
 
 
 def town_list(task: Task) -> list[Name]:
@@ -65,7 +66,7 @@ def rare_trials(task: Task, towns: Sequence[Name], names: NameList) -> Iterator[
         ]
         for name, condition in list(conditions().items())[: 1 if states else None]:
             heard = [condition.apply(pcm, seed) for seed, pcm in enumerate(clips)]
-            yield Trials(f"{title}, {name}", heard, [text for text, _ in rare])
+            yield Trials(f"{title}, {name}", heard, [text for text, _ in rare], bool(states))
 
 
 def coverage(method: TwoPass, trials: Trials) -> float:
@@ -102,13 +103,14 @@ def main() -> None:
     print(f"Clips | coverage in % at N = {SIZES} with {' | '.join(PRIORS)}")
     print("| one pass | two: first in %, % of the right ones accepted, CPU ms for a second")
     for trials in rare_trials(task, towns, names):
+        priors = PRIORS[-1:] if trials.has_state else PRIORS
         cells = [
             [coverage(TwoPass(phrases, short_list=n, prior=prior), trials) for n in SIZES]
-            for prior in PRIORS
+            for prior in priors
         ]
         cells += [finally_right(recognizer, trials) for recognizer in recognizers]
         row = "".join(" |" + "".join(f"{figure:6.1f}" for figure in cell) for cell in cells)
-        print(f"  {trials.title:20}{len(trials.clips):4}{row}", flush=True)
+        print(f"  {trials.title:20}{len(trials.clips):4}{row:>82}", flush=True)
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def test_a_rare_town_is_unknown_until_the_second_pass():
     assert [result.cost for result in short] == sorted(result.cost for result in short)
 
 
-@pytest.mark.parametrize("text", ["Kassel", "Ulm", "nach Hause", "Navigation beenden bitte"])
+@pytest.mark.parametrize("text", ["Kassel", "Ulm", "nach Hause", "Zielführung abbrechen"])
 def test_the_first_pass_is_enough_for_large_towns_and_commands(text):
     first, final, _ = heard_by(TwoPass(), text)
     assert first.text == final.text and text.startswith(final.text)
@@ -98,6 +98,13 @@ def test_other_slots_are_searched_whole():
     _, final, short = heard_by(method, "rufe Peter Meier im Büro an")
     assert (final.intent, final.tags, names_of(final)[0]) == ("call", ("work",), "Peter Meier")
     assert not short
+
+
+def test_a_preferred_group_is_kept():
+    towns = [Name("Steinbach", "large", 9000, "Bayern"), Name("Steinbeck", "small", 1, "Hessen")]
+    recognizer, pcm = Recognizer(towns, method=TwoPass()), speak("nach Steinbach")
+    assert recognizer.recognize(pcm, 16_000).results[0].id == "large"
+    assert names_of(recognizer.recognize(pcm, 16_000, group="Hessen")) == ["Steinbeck"]
 
 
 def test_a_stream_forgets_the_last_short_list():

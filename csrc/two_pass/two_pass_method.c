@@ -146,15 +146,17 @@ gr_status gr_use_two_pass(gr_recognizer *recognizer, void *memory, size_t size,
     if ((decoder == NULL) || (size < needed)) {
         return (decoder == NULL) ? status : GR_ERROR_MEMORY;
     }
-    gr_arena arena = gr_arena_at(memory);
-    gr_two_pass *self = lay_out_passes(decoder, settings, &arena);
-    self->recognizer = recognizer;
-    status = gr_phrase_graph_bind(&self->phrases.graph, grammar, slots, decoder->alphabet);
-    self->own_unknown_cost = large_slot(self)->unknown_cost;
-    self->own_grapheme_cost = self->phrases.graph.unknown_grapheme_cost;
-    /* The memory may have held the last method's state, so after a failure there is none. */
-    decoder->method = (status == GR_OK) ? &two_pass : NULL;
-    decoder->state = self;
+    status = gr_use_phrases(recognizer, memory, size, grammar, slots);
+    const gr_phrases *bound = decoder->state;
+    if ((status == GR_OK) && (bound->graph.slots.at[settings->slot].names.penalty == 0U)) {
+        /* The phrases lie at the start of the memory, and so become the first member. */
+        gr_arena arena = gr_arena_at(memory);
+        gr_two_pass *self = lay_out_passes(decoder, settings, &arena);
+        self->recognizer = recognizer;
+        self->own_unknown_cost = large_slot(self)->unknown_cost;
+        self->own_grapheme_cost = self->phrases.graph.unknown_grapheme_cost;
+        decoder->method = &two_pass;
+    }
     return status;
 }
 

@@ -52,8 +52,9 @@ gr_two_pass_settings gr_default_two_pass(void);
 /* Whatever the grammar and lists; 0 if an argument is unsound. */
 size_t gr_two_pass_size(const gr_recognizer *recognizer, const gr_two_pass_settings *settings);
 
-/* As gr_use_phrases. The other slots' lists are searched whole, in both passes. The settings need
- * not be kept. */
+/* As gr_use_phrases. The other slots' lists are searched whole, in both passes. If the slot's list
+ * has a preferred group, that is its mask, and there is only one pass. The settings need not be
+ * kept. */
 gr_status gr_use_two_pass(gr_recognizer *recognizer, void *memory, size_t size,
                           const gr_grammar *grammar, const gr_slot *slots,
                           const gr_two_pass_settings *settings);
