@@ -37,7 +37,8 @@ class Word:
 def split_of(name: str) -> tuple[list[Record], Flags]:
     """The records, and for each of their words whether the raters found it misread."""
     records = read_manifest(CORPUS / "en" / f"reading-{'test' if name == 'test' else 'train'}.tsv")
-    records = [one for one in records if name == "test" or one.speaker.endswith(_HELD_OUT)]
+    if name != "test":
+        records = [one for one in records if one.speaker.endswith(_HELD_OUT) == (name == "dev")]
     rows = read_text(CORPUS / "en" / "reading-scores.tsv").splitlines()
     misread = defaultdict(list)
     for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -92,12 +93,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--model", default="en")
-    parser.add_argument("--fit", action="store_true", help="fit the classifier, on dev")
+    parser.add_argument(
+        "--fit", action="store_true", help="fit the regression, on all training speakers but dev"
+    )
     args = parser.parse_args()
     if not CORPUS.is_dir():
         print("The reading check needs the corpus; set CORPUS.")
         return
-    split = "dev" if args.fit else args.split
+    split = "train" if args.fit else args.split
     records, misread = split_of(split)
     print(f"Reading {split}: {len(misread):,} words, {misread.sum():,} misread; in per cent")
     print(f"{'':36}{'errors found':>16}{'false alarms':>16}{'wrong feedback':>16}")

@@ -8,7 +8,7 @@
 
 /* By how much a word's gap exceeds the reader's usual one. */
 #define LEAST_SLIP (5 * GR_NAT)
-#define SURE_SLIP (21 * GR_NAT)
+#define SURE_SLIP (16 * GR_NAT)
 
 typedef struct {
     int32_t gap;
@@ -49,8 +49,8 @@ void gr_signs_of(const gr_word_mark *marks, uint32_t count, uint32_t word, int32
 static int32_t learnt_q15(const int32_t *signs_q8) {
     static const int16_t means_q8[GR_SIGN_COUNT] = {0};
     static const int16_t scales_q8[GR_SIGN_COUNT] = {256, 256, 256, 256, 256, 256};
-    static const int16_t weights_q8[GR_SIGN_COUNT] = {409, 86, 48, -181, 478, 498};
-    static const gr_classifier_terms terms = {-2755, 0U, 0U};
+    static const int16_t weights_q8[GR_SIGN_COUNT] = {459, 173, -16, -232, 554, 516};
+    static const gr_classifier_terms terms = {-2733, 0U, 0U};
     const gr_classifier classifier = {GR_SIGN_COUNT, means_q8, scales_q8, weights_q8, &terms, NULL};
     return (int32_t)gr_classify_q15(&classifier, signs_q8);
 }

@@ -197,23 +197,45 @@ static uint32_t tally_of(const gr_prompt *prompt) {
     return ((uint32_t)prompt->blur << 16) | prompt->spoken_frames;
 }
 
-static void count_frame(gr_prompt *prompt) {
+/* -ln P of the likeliest grapheme. It comes from the best units without their biases, as a lattice
+ * keeps those, but not the context-free costs. */
+static int32_t blur_of(const gr_units *units, const gr_costs *costs) {
+    int16_t plain[GR_MAX_GRAPHEMES + 1U];
+    int32_t least = INT16_MAX;
+    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
+        size_t unit = units->first_units[grapheme];
+        while (((unit + 1U) < units->first_units[grapheme + 1U]) &&
+               (costs->units[unit] > costs->best_unit[grapheme])) {
+            unit++;
+        }
+        const int32_t cost = costs->units[unit] - units->biases[unit];
+        plain[grapheme] = (int16_t)gr_clamp(cost, -GR_DEAREST_ARC, GR_DEAREST_ARC);
+        least = gr_min(least, plain[grapheme]);
+    }
+    uint32_t sum_q16 = 0U;
+    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
+        sum_q16 += gr_probability_q16(plain[grapheme] - least);
+    }
+    return -gr_cost_of(sum_q16);
+}
+
+static void count_frame(gr_prompt *prompt, const gr_units *units) {
     const gr_costs *costs = prompt->costs;
     int32_t least = GR_MAX_UNIT_COST;
-    int32_t blur = GR_MAX_UNIT_COST;
+    bool is_heard = false;
     for (size_t grapheme = 0U; grapheme < prompt->contexts; grapheme++) {
         least = gr_min(least, costs->best_unit[grapheme]);
-        blur = gr_min(blur, costs->context_free[grapheme]);
+        is_heard = is_heard || (costs->context_free[grapheme] < costs->context_free[GR_BLANK]);
     }
     prompt->loop_cost += (uint32_t)least;
     prompt->frame += (prompt->frame < LAST_FRAME) ? 1U : 0U;
-    if (blur < costs->context_free[GR_BLANK]) {
+    if (is_heard) {
         prompt->quiet_frames = 0U;
     }
     if (prompt->quiet_frames < PAUSE_FRAMES) {
         prompt->quiet_frames++;
         prompt->spoken_frames++;
-        prompt->blur += (uint16_t)((gr_max(blur, 0) + (BLUR_STEP / 2)) / BLUR_STEP);
+        prompt->blur += (uint16_t)((blur_of(units, costs) + (BLUR_STEP / 2)) / BLUR_STEP);
     }
 }
 
@@ -240,7 +262,7 @@ static void after_frame(void *graph, gr_viterbi *search) {
         }
     }
     gr_trace_collect(&prompt->trace, search);
-    count_frame(prompt);
+    count_frame(prompt, search->units);
 }
 
 void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *costs) {

@@ -43,6 +43,7 @@ class Reading(Method):
     """Marks each word of `text`. Its recognitions are MarkedReadings."""
 
     needs_names = False
+    max_tokens = 800
     endpointing = ffi.new("gr_endpointing *", {"wait_ms": 10_000, "silence_ms": 3_000})
     longest_seconds = 600
 
