@@ -4,7 +4,58 @@
 #include <immintrin.h>
 #endif
 
-static bool step_plain(const gr_column_table *table, gr_lanes *lanes, size_t lane) {
+#ifdef GR_KERNELS_ARM_DSP
+#include <arm_acle.h>
+
+static GR_INLINE int32_t pair_at(const int16_t *cells) {
+    int32_t pair;
+    (void)__builtin_memcpy(&pair, __builtin_assume_aligned(cells, 4), sizeof pair);
+    return pair;
+}
+
+static GR_INLINE int32_t pair_of(uint32_t low, uint32_t high) {
+    return (int32_t)((low & 0xFFFFU) | (high << 16));
+}
+
+static GR_INLINE int32_t lesser(int32_t a, int32_t b) {
+    (void)__ssub16(a, b);
+    return (int32_t)__sel((uint32_t)b, (uint32_t)a);
+}
+
+/* Two cells at a time. */
+__attribute__((noinline)) static bool step_lane(const gr_column_table *table, gr_lanes *lanes,
+                                                size_t lane) {
+    const size_t width = table->width;
+    const int16_t *takes = &table->rows[2U * width * lanes->labels[lane]];
+    const int16_t *from = &table->columns[lanes->from[lane]];
+    const int16_t *end = &from[table->cells];
+    const int16_t *most = table->most_deletion;
+    int16_t *to = &table->columns[lane * width];
+    const uint32_t one_deletion = (uint32_t)table->deletions[lanes->labels[lane]];
+    const int32_t deletion = pair_of(one_deletion, one_deletion);
+    int32_t least = pair_of(INT16_MAX, INT16_MAX);
+    int32_t before = least;
+    int32_t carried = least;
+#pragma nounroll
+    for (; from < end; from += 2, to += 2, takes += 2, most += 2) {
+        const int32_t old = pair_at(from);
+        const int32_t shifted = pair_of((uint32_t)before >> 16, (uint32_t)old);
+        int32_t cells = lesser(__qadd16(old, lesser(deletion, pair_at(most))),
+                               __qadd16(shifted, pair_at(takes)));
+        least = lesser(least, cells);
+        before = old;
+        const int32_t skips = pair_at(&takes[width]);
+        cells = __ssub16(cells, skips);
+        cells = lesser(lesser(cells, pair_of((uint32_t)cells, (uint32_t)cells)), carried);
+        carried = pair_of((uint32_t)cells >> 16, (uint32_t)cells >> 16);
+        cells = __sadd16(cells, skips);
+        (void)__builtin_memcpy(__builtin_assume_aligned(to, 4), &cells, sizeof cells);
+    }
+    lanes->from[lane] = (uint16_t)(lane * width);
+    return gr_min((int16_t)least, least >> 16) < lanes->limits[lane];
+}
+#else
+static bool step_lane(const gr_column_table *table, gr_lanes *lanes, size_t lane) {
     const size_t width = table->width;
     const int16_t *takes = &table->rows[2U * width * lanes->labels[lane]];
     const int16_t *skips = &takes[width];
@@ -25,6 +76,7 @@ static bool step_plain(const gr_column_table *table, gr_lanes *lanes, size_t lan
     lanes->from[lane] = (uint16_t)(lane * width);
     return least < lanes->limits[lane];
 }
+#endif
 
 #ifdef GR_KERNELS_AVX2
 #define AVX2 __attribute__((target("avx2")))
@@ -107,7 +159,7 @@ uint64_t gr_step_columns(const gr_column_table *table, gr_lanes *lanes, uint64_t
     uint64_t alive = 0U;
     for (uint64_t rest = set; rest != 0U; rest &= rest - 1U) {
         const size_t lane = gr_first_lane(rest);
-        alive |= gr_lane_if(step_plain(table, lanes, lane), lane);
+        alive |= gr_lane_if(step_lane(table, lanes, lane), lane);
     }
     return alive;
 }
