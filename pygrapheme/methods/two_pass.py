@@ -36,7 +36,7 @@ def _default_phrases(model: Model) -> Phrases:
     """The car grammar, if the model writes as its towns do; otherwise a name alone."""
     if Speller(NameList(TOWNS).image).graphemes == Speller(model.image).graphemes:
         return Phrases(model=model)
-    return Phrases(Grammar(model=model, text=_NAME_ALONE), model=model)
+    return Phrases(Grammar("a name alone", model, text=_NAME_ALONE), model=model)
 
 
 class TwoPass(Method):
