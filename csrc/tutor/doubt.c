@@ -4,6 +4,7 @@
 
 #define WORDS_AROUND 10U
 #define LARGEST_GAP (40 * GR_NAT)
+#define LARGEST_COST (100 * GR_NAT)
 #define GAP_IF_BROKEN (4 * GR_NAT) /* for each grapheme */
 
 /* By how much a word's gap exceeds the reader's usual one. */
@@ -15,6 +16,26 @@ typedef struct {
     int32_t frames;
     int32_t graphemes;
 } sums;
+
+int32_t gr_blur_of(const gr_units *units, const gr_costs *costs) {
+    int16_t plain[GR_MAX_GRAPHEMES + 1U];
+    int32_t least = INT16_MAX;
+    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
+        size_t unit = units->first_units[grapheme];
+        while (((unit + 1U) < units->first_units[grapheme + 1U]) &&
+               (costs->units[unit] > costs->best_unit[grapheme])) {
+            unit++;
+        }
+        const int32_t cost = costs->units[unit] - units->biases[unit];
+        plain[grapheme] = (int16_t)gr_clamp(cost, -LARGEST_COST, LARGEST_COST);
+        least = gr_min(least, plain[grapheme]);
+    }
+    uint32_t sum_q16 = 0U;
+    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
+        sum_q16 += gr_probability_q16(plain[grapheme] - least);
+    }
+    return -gr_cost_of(sum_q16);
+}
 
 static int32_t gap_of(const gr_word_mark *mark) {
     const int32_t more = mark->is_whole ? 0 : (GAP_IF_BROKEN * mark->graphemes);

@@ -2,7 +2,7 @@
 #ifndef GR_DOUBT_H
 #define GR_DOUBT_H
 
-#include "base/fixed.h"
+#include "acoustic/units.h"
 #include "grapheme/tutor.h"
 
 #define GR_CERTAIN_Q15 32768
@@ -17,6 +17,10 @@ typedef enum {
     GR_SIGN_READERS_FRAMES,
     GR_SIGN_COUNT
 } gr_sign;
+
+/* -ln P of the likeliest grapheme. It comes from the best units without their biases, as a lattice
+ * keeps those, but not the context-free costs. */
+int32_t gr_blur_of(const gr_units *units, const gr_costs *costs);
 
 /* Of a word that has been tried. */
 void gr_signs_of(const gr_word_mark *marks, uint32_t count, uint32_t word, int32_t *signs_q8);

@@ -1,6 +1,7 @@
 #include "tutor/prompt.h"
 
 #include "search/grapheme_loop.h"
+#include "tutor/doubt.h"
 
 #define MOST_FORMS 4U
 #define MOST_BACK 6U
@@ -197,28 +198,6 @@ static uint32_t tally_of(const gr_prompt *prompt) {
     return ((uint32_t)prompt->blur << 16) | prompt->spoken_frames;
 }
 
-/* -ln P of the likeliest grapheme. It comes from the best units without their biases, as a lattice
- * keeps those, but not the context-free costs. */
-static int32_t blur_of(const gr_units *units, const gr_costs *costs) {
-    int16_t plain[GR_MAX_GRAPHEMES + 1U];
-    int32_t least = INT16_MAX;
-    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
-        size_t unit = units->first_units[grapheme];
-        while (((unit + 1U) < units->first_units[grapheme + 1U]) &&
-               (costs->units[unit] > costs->best_unit[grapheme])) {
-            unit++;
-        }
-        const int32_t cost = costs->units[unit] - units->biases[unit];
-        plain[grapheme] = (int16_t)gr_clamp(cost, -GR_DEAREST_ARC, GR_DEAREST_ARC);
-        least = gr_min(least, plain[grapheme]);
-    }
-    uint32_t sum_q16 = 0U;
-    for (size_t grapheme = 0U; grapheme < units->contexts; grapheme++) {
-        sum_q16 += gr_probability_q16(plain[grapheme] - least);
-    }
-    return -gr_cost_of(sum_q16);
-}
-
 static void count_frame(gr_prompt *prompt, const gr_units *units) {
     const gr_costs *costs = prompt->costs;
     int32_t least = GR_MAX_UNIT_COST;
@@ -235,7 +214,7 @@ static void count_frame(gr_prompt *prompt, const gr_units *units) {
     if (prompt->quiet_frames < PAUSE_FRAMES) {
         prompt->quiet_frames++;
         prompt->spoken_frames++;
-        prompt->blur += (uint16_t)((blur_of(units, costs) + (BLUR_STEP / 2)) / BLUR_STEP);
+        prompt->blur += (uint16_t)((gr_blur_of(units, costs) + (BLUR_STEP / 2)) / BLUR_STEP);
     }
 }
 
