@@ -67,7 +67,7 @@ def spliced(job: "Job") -> Callable[[int, random.Random], Made]:
     def make(number: int, rng: random.Random) -> Made:
         speaker = letters[number % len(letters)].speaker
         chosen = rng.choices([r for r in letters if r.speaker == speaker], k=rng.randint(1, 4))
-        gap = np.zeros(int(0.2 * RATE * rng.random() ** 3), np.float32)
+        gap = np.zeros(int(0.5 * RATE * rng.random() ** 2), np.float32)
         joined = np.concatenate([part for record in chosen for part in (audio[record], gap)])
         return change_voice(joined, rng), " ".join(r.text for r in chosen), speaker, ""
 
