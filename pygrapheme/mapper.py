@@ -59,7 +59,12 @@ class Mapper:
         return self._results(search, n, group, group_penalty)
 
     def match_chain(
-        self, labels: bytes, *, n: int = 10, group: str | None = None, group_penalty: int | None = None
+        self,
+        labels: bytes,
+        *,
+        n: int = 10,
+        group: str | None = None,
+        group_penalty: int | None = None,
     ) -> list[Result]:
         """The same for a chain as the core holds it: the model's graphemes count from 1."""
 

@@ -57,7 +57,7 @@ const gr_frontend_tables *gr_frontend_tables_of(const void *image);
 
 void gr_frontend_reset(gr_frontend *frontend);
 
-/* After a reset: most of a window of silence goes before the audio, which may begin right on the word. */
+/* After a reset: a little silence goes before the audio, which may begin right on the word. */
 static inline void gr_frontend_lead_in(gr_frontend *frontend) {
     frontend->lead_in = GR_LEAD_IN;
 }

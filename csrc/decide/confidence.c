@@ -65,6 +65,10 @@ static int32_t difference(int32_t a, uint32_t b) {
     return (int32_t)((uint32_t)a - b);
 }
 
+static int32_t part_of(int32_t value, int32_t share_q8) {
+    return (int32_t)(((int64_t)value * share_q8) >> 8);
+}
+
 int32_t gr_gap_to_loop(const gr_evidence *evidence, const gr_result *result) {
     return difference(acoustic_cost(result), evidence->loop_cost);
 }
@@ -103,10 +107,14 @@ void gr_features_of(const gr_evidence *evidence, const gr_claim *claim, int32_t 
         gr_log1p_q8(evidence->spoken.tokens, gr_max(evidence->spoken.frames, 1));
     features_q8[GR_FEATURE_END_DENSITY] = gr_log1p_q8((int32_t)count, 1);
     features_q8[GR_FEATURE_LIST_SIZE] = gr_log1p_q8((int32_t)claim->choices, 1);
-    features_q8[GR_FEATURE_SCORE] = gr_log1p_q8(gap + evidence->spoken.doubt,
-                                                (GR_NAT / 4) * gr_max(evidence->spoken.frames, 1));
-    features_q8[GR_FEATURE_SPREAD] = gr_log1p_q8(evidence->spoken.spread, GR_NAT);
-    const int32_t net_gap = gap - evidence->spoken.spread;
+    /* In a phrase, the name has its share of what all frames add up to. */
+    const int32_t share_q8 = (graphemes * 256) / (graphemes + others);
+    const int32_t frames = gr_max(part_of(evidence->spoken.frames, share_q8), 1);
+    const int32_t spread = part_of(evidence->spoken.spread, share_q8);
+    const int32_t net_gap = gap - spread;
+    features_q8[GR_FEATURE_SCORE] =
+        gr_log1p_q8(gap + part_of(evidence->spoken.doubt, share_q8), (GR_NAT / 4) * frames);
+    features_q8[GR_FEATURE_SPREAD] = gr_log1p_q8(spread, GR_NAT);
     features_q8[GR_FEATURE_NET_GAP] =
         gr_log1p_q8(net_gap, 2 * GR_NAT) - gr_log1p_q8(-net_gap, 2 * GR_NAT);
 }

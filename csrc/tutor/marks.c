@@ -6,7 +6,7 @@
 #define FRAME_MS 30U
 
 typedef struct {
-    gr_prompt prompt;
+    gr_reading_text prompt;
     bool has_ended;
 } tutor;
 
@@ -50,7 +50,7 @@ static gr_status lay_out(const gr_decoder *decoder, const gr_string *words, uint
         return GR_ERROR_TOO_LONG;
     }
     gr_language language;
-    gr_prompt trial;
+    gr_reading_text trial;
     *self = gr_arena_take(arena, sizeof(tutor));
     const gr_status status = gr_language_open(&language, decoder->image);
     return (status != GR_OK) ? status
@@ -97,7 +97,7 @@ gr_status gr_use_reading(gr_recognizer *recognizer, void *memory, size_t size,
 
 /* Goes backwards, so the first try that it meets of a word is the last one. Garbage counts as a
  * try of the word that it stands before, if the reader did not go on to that word. */
-static void note_tries(const gr_prompt *prompt, gr_try_reader reader, gr_word_mark *marks) {
+static void note_tries(const gr_reading_text *prompt, gr_try_reader reader, gr_word_mark *marks) {
     gr_try found;
     uint32_t after = prompt->word_count;
     while (gr_try_before(&reader, &found)) {
@@ -134,7 +134,7 @@ gr_status gr_reading_marks(gr_recognizer *recognizer, gr_word_mark *marks, uint3
         return GR_ERROR_ORDER;
     }
     const tutor *self = recognizer->decoder.state;
-    const gr_prompt *prompt = &self->prompt;
+    const gr_reading_text *prompt = &self->prompt;
     if (count != prompt->word_count) {
         return GR_ERROR_ARGUMENT;
     }

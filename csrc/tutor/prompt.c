@@ -49,9 +49,10 @@ static void keep_form(void *context, const gr_text *labels, uint32_t penalty) {
     }
 }
 
-gr_status gr_prompt_init(gr_prompt *prompt, const gr_language *language, const gr_string *words,
-                         uint32_t count, const gr_viterbi *search, gr_arena *arena) {
-    *prompt = (gr_prompt){.word_count = count, .contexts = search->units->contexts};
+gr_status gr_prompt_init(gr_reading_text *prompt, const gr_language *language,
+                         const gr_string *words, uint32_t count, const gr_viterbi *search,
+                         gr_arena *arena) {
+    *prompt = (gr_reading_text){.word_count = count, .contexts = search->units->contexts};
     gr_trace_init(&prompt->trace, gr_link_bits(search->capacity + (LINKS_A_WORD * count)), arena);
     prompt->starts = gr_arena_take(arena, (count + 1U) * sizeof(uint32_t));
     prompt->forms = gr_arena_take(arena, 0U);
@@ -79,12 +80,12 @@ static uint32_t word_of(gr_state state) {
     return (state.position >> WORD_SHIFT) & WORD_MASK;
 }
 
-static uint32_t beginning(const gr_prompt *prompt, uint32_t history, uint32_t what) {
+static uint32_t beginning(const gr_reading_text *prompt, uint32_t history, uint32_t what) {
     const uint32_t after = ((history & BROKEN) != 0U) ? AFTER_BROKEN : 0U;
     return (history & gr_trace_mask(&prompt->trace)) | UNTRACED | after | what;
 }
 
-static int32_t jump_cost(const gr_prompt *prompt, uint32_t from, uint32_t to) {
+static int32_t jump_cost(const gr_reading_text *prompt, uint32_t from, uint32_t to) {
     const int32_t ahead = (int32_t)to - (int32_t)from;
     if (ahead > 0) {
         return prompt->settings.skip + (gr_min(ahead - 1, (int32_t)MOST_AHEAD) * EACH_WORD_PASSED);
@@ -92,7 +93,7 @@ static int32_t jump_cost(const gr_prompt *prompt, uint32_t from, uint32_t to) {
     return (ahead < 0) ? (prompt->settings.repeat - ((ahead + 1) * EACH_WORD_PASSED)) : 0;
 }
 
-static uint32_t form_end(const gr_prompt *prompt, uint32_t form) {
+static uint32_t form_end(const gr_reading_text *prompt, uint32_t form) {
     uint32_t at = form + 1U;
     while (prompt->forms[at] != GR_LABEL_END) {
         at++;
@@ -100,7 +101,7 @@ static uint32_t form_end(const gr_prompt *prompt, uint32_t form) {
     return at + 1U;
 }
 
-static uint32_t begin_words(const gr_prompt *prompt, gr_state state, gr_arc *arcs) {
+static uint32_t begin_words(const gr_reading_text *prompt, gr_state state, gr_arc *arcs) {
     const uint32_t next = word_of(state);
     uint32_t count = 0U;
     for (uint32_t word = (next > MOST_BACK) ? (next - MOST_BACK) : 0U;
@@ -126,7 +127,7 @@ static uint32_t leave(uint32_t history, uint32_t word, int32_t cost, gr_arc *arc
     return 2U;
 }
 
-static uint32_t go_on(const gr_prompt *prompt, gr_state state, gr_arc *arcs) {
+static uint32_t go_on(const gr_reading_text *prompt, gr_state state, gr_arc *arcs) {
     const uint32_t label = prompt->forms[state.position & OFFSET_MASK];
     if (label == GR_LABEL_END) {
         return leave(state.history, word_of(state) + 1U, 0, arcs);
@@ -135,7 +136,7 @@ static uint32_t go_on(const gr_prompt *prompt, gr_state state, gr_arc *arcs) {
     return 1U + leave(state.history | BROKEN, word_of(state), prompt->settings.partial, &arcs[1]);
 }
 
-static uint32_t babble(const gr_prompt *prompt, gr_state to, int32_t cost, gr_arc *arcs) {
+static uint32_t babble(const gr_reading_text *prompt, gr_state to, int32_t cost, gr_arc *arcs) {
     for (uint32_t label = 1U; label < prompt->contexts; label++) {
         arcs[label - 1U] =
             (gr_arc){to, (int16_t)(cost + prompt->settings.garbage_grapheme), (uint16_t)label};
@@ -144,7 +145,7 @@ static uint32_t babble(const gr_prompt *prompt, gr_state to, int32_t cost, gr_ar
 }
 
 /* Garbage comes before its word, or in its place. */
-static uint32_t stop_babbling(const gr_prompt *prompt, gr_state state, gr_arc *arcs) {
+static uint32_t stop_babbling(const gr_reading_text *prompt, gr_state state, gr_arc *arcs) {
     const uint32_t word = word_of(state);
     const uint32_t count = (word < prompt->word_count) ? 2U : 1U;
     for (uint32_t passed = 0U; passed < count; passed++) {
@@ -169,7 +170,7 @@ static void note_tolls(gr_arc *arcs, uint32_t count) {
 }
 
 static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
-    const gr_prompt *prompt = graph;
+    const gr_reading_text *prompt = graph;
     const uint32_t word = word_of(state);
     uint32_t count = 0U;
     switch (state.position >> PLACE_SHIFT) {
@@ -194,11 +195,11 @@ static uint32_t arcs_from(void *graph, gr_state state, gr_arc *arcs) {
     return count;
 }
 
-static uint32_t tally_of(const gr_prompt *prompt) {
+static uint32_t tally_of(const gr_reading_text *prompt) {
     return ((uint32_t)prompt->blur << 16) | prompt->spoken_frames;
 }
 
-static void count_frame(gr_prompt *prompt, const gr_units *units) {
+static void count_frame(gr_reading_text *prompt, const gr_units *units) {
     const gr_costs *costs = prompt->costs;
     int32_t least = GR_MAX_UNIT_COST;
     bool is_heard = false;
@@ -218,7 +219,7 @@ static void count_frame(gr_prompt *prompt, const gr_units *units) {
     }
 }
 
-static void trace_try(gr_prompt *prompt, const gr_viterbi *search, gr_token *token) {
+static void trace_try(gr_reading_text *prompt, const gr_viterbi *search, gr_token *token) {
     const int32_t before = token->in_unit - prompt->costs->units[token->sound >> 16];
     const uint32_t gap = ((uint32_t)search->offset + (uint32_t)before) - prompt->loop_cost;
     uint32_t history = token->state.history & ~UNTRACED;
@@ -233,7 +234,7 @@ static void trace_try(gr_prompt *prompt, const gr_viterbi *search, gr_token *tok
 }
 
 static void after_frame(void *graph, gr_viterbi *search) {
-    gr_prompt *prompt = graph;
+    gr_reading_text *prompt = graph;
     for (size_t i = 0U; i < search->count; i++) {
         gr_token *token = &search->tokens[i];
         if (((token->state.history & UNTRACED) != 0U) && (gr_token_cost(token) < search->cutoff)) {
@@ -244,7 +245,7 @@ static void after_frame(void *graph, gr_viterbi *search) {
     count_frame(prompt, search->units);
 }
 
-void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *costs) {
+void gr_prompt_start(gr_reading_text *prompt, gr_viterbi *search, const gr_costs *costs) {
     prompt->costs = costs;
     prompt->frame = 0U;
     prompt->loop_cost = 0U;
@@ -261,7 +262,8 @@ void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *cost
     gr_viterbi_add_start(search, (gr_state){position_of(BEFORE_GARBAGE, 0U, 0U), 0U});
 }
 
-gr_try_reader gr_prompt_tries(const gr_prompt *prompt, const gr_viterbi *search, bool has_ended) {
+gr_try_reader gr_prompt_tries(const gr_reading_text *prompt, const gr_viterbi *search,
+                              bool has_ended) {
     gr_try_reader reader = {&prompt->trace, GR_ROOT_LINK, 0U, false, tally_of(prompt)};
     int32_t least = INT32_MAX;
     for (size_t i = 0U; i < search->count; i++) {
@@ -306,7 +308,7 @@ bool gr_try_before(gr_try_reader *reader, gr_try *found) {
     return true;
 }
 
-uint32_t gr_prompt_graphemes(const gr_prompt *prompt, uint32_t word) {
+uint32_t gr_prompt_graphemes(const gr_reading_text *prompt, uint32_t word) {
     const uint32_t form = prompt->starts[word];
     return (form < prompt->starts[word + 1U]) ? (form_end(prompt, form) - form - 2U) : 0U;
 }

@@ -21,7 +21,7 @@ typedef struct {
     uint16_t spoken_frames; /* these two are the tally; they rest in pauses, and wrap round */
     uint16_t blur;
     uint32_t loop_cost; /* of the best graphemes so far; wraps round, as the search's offset does */
-} gr_prompt;
+} gr_reading_text;
 
 /* One stretch of the best path. */
 typedef struct {
@@ -44,16 +44,18 @@ typedef struct {
 } gr_try_reader;
 
 /* The arena may be one that only counts. */
-gr_status gr_prompt_init(gr_prompt *prompt, const gr_language *language, const gr_string *words,
-                         uint32_t count, const gr_viterbi *search, gr_arena *arena);
+gr_status gr_prompt_init(gr_reading_text *prompt, const gr_language *language,
+                         const gr_string *words, uint32_t count, const gr_viterbi *search,
+                         gr_arena *arena);
 
 /* Begins an empty search, whose frames will have their costs at `costs`. */
-void gr_prompt_start(gr_prompt *prompt, gr_viterbi *search, const gr_costs *costs);
+void gr_prompt_start(gr_reading_text *prompt, gr_viterbi *search, const gr_costs *costs);
 
-gr_try_reader gr_prompt_tries(const gr_prompt *prompt, const gr_viterbi *search, bool has_ended);
+gr_try_reader gr_prompt_tries(const gr_reading_text *prompt, const gr_viterbi *search,
+                              bool has_ended);
 bool gr_try_before(gr_try_reader *reader, gr_try *found);
 
 /* The labels of a word's plain form. */
-uint32_t gr_prompt_graphemes(const gr_prompt *prompt, uint32_t word);
+uint32_t gr_prompt_graphemes(const gr_reading_text *prompt, uint32_t word);
 
 #endif

@@ -43,7 +43,7 @@ def _running_level(doublings: Features) -> NDArray[np.float64]:
     bands, decay_q8 = struct.unpack("<2h", FRONTEND_SECTION[-6:-2])
     peaks = doublings[:, :bands].max(axis=1)
     fall = np.arange(len(peaks)) * decay_q8 / 256
-    return np.maximum(np.maximum.accumulate(peaks + fall) - fall, LEAST_LEVEL)
+    return np.asarray(np.maximum(np.maximum.accumulate(peaks + fall) - fall, LEAST_LEVEL))
 
 
 def features_of(powers: Features) -> Features:
