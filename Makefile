@@ -15,7 +15,7 @@ demo: .venv/base
 	$(BIN)/pygrapheme recognize models/de-demo-synthesised.flac
 
 test: .venv/dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 lint: .venv/dev
 	$(BIN)/ruff check .

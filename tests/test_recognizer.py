@@ -7,6 +7,7 @@ import soxr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pygrapheme
 from firmware_sim.material import speak
 from pygrapheme import GraphemeError, NameList, Recognizer
 from pygrapheme.evaluation.accuracy import Accuracy, run_trials
@@ -113,3 +114,14 @@ def test_accuracy_on_real_speakers(corpus):
     accuracy = Accuracy.of(trials)
     assert accuracy.top1.percent >= 92
     assert accuracy.top10.percent >= 96.5
+
+
+@pytest.mark.parametrize(
+    "name", ["Typewriter", "Lattice", "Phrases", "TwoPass", "Anywhere", "Spelling"]
+)
+def test_threads_share_a_recogniser_with_any_method(name):
+    recognizer = Recognizer(NameList(), method=getattr(pygrapheme, name)())
+    clips = [speak(town) for town in ("Kassel", "nach Ulm bitte", "Bad Tölz")]
+    alone = [recognizer.recognize(pcm, 16_000) for pcm in clips]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda pcm: recognizer.recognize(pcm, 16_000), clips * 8)) == alone * 8
