@@ -32,11 +32,12 @@ firmware: .venv/base
 budget: firmware .venv/dev
 	$(BIN)/python -m firmware_sim.budget
 
+BENCHMARKS := speed lists precision recordings rejection typewriter mapper classic phrases two_pass \
+	words reading spelling dialogues interfaces soak whisper
+
+# About half an hour. It needs espeak-ng.
 bench: .venv/bench
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.lists
-	$(BIN)/python -m benchmarks.precision
-	$(BIN)/python -m benchmarks.soak
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # Takes hours, and goes on where it was stopped. It needs espeak-ng and npm.
 model: .venv/recipes
