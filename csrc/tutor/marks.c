@@ -16,7 +16,7 @@ gr_reading_settings gr_default_reading(void) {
                                  .partial = 12 * GR_NAT,
                                  .garbage = 9 * GR_NAT,
                                  .garbage_grapheme = (7 * GR_NAT) / 2,
-                                 .threshold_q15 = 10923U};
+                                 .threshold_q15 = 12288U};
 }
 
 static void start(gr_decoder *decoder) {
