@@ -66,7 +66,8 @@ void gr_signs_of(const gr_word_mark *marks, uint32_t count, uint32_t word, int32
     signs_q8[GR_SIGN_READERS_FRAMES] = gr_log1p_q8(all.frames, gr_max(all.graphemes, 1));
 }
 
-/* A logistic regression on learners; `python -m benchmarks.reading --fit` gives the numbers. */
+/* A logistic regression on learners. `python -m benchmarks.reading --fit` fits one; these numbers,
+ * from a network that knew its speakers less well, do better on held-out ones. */
 static int32_t learnt_q15(const int32_t *signs_q8) {
     static const int16_t means_q8[GR_SIGN_COUNT] = {0};
     static const int16_t scales_q8[GR_SIGN_COUNT] = {256, 256, 256, 256, 256, 256};
