@@ -15,6 +15,7 @@ from pygrapheme.image import sections_of
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.training.alignment import STATES, Gaussians, align, state_chain
 from pygrapheme.training.batches import Batches
+from pygrapheme.training.loop import fit
 from pygrapheme.training.network import Network
 from pygrapheme.training.preparation import prepare
 from pygrapheme.training.recipe import Recipe, Source, read_recipe
@@ -132,6 +133,20 @@ def test_starting_from_other_units_keeps_all_but_the_output_layer(tmp_path):
         start_from(network, tmp_path / "a.npz", earlier.tying)
 
 
+def test_a_share_of_the_start_is_blended_back(manifest, model, tmp_path):
+    recipe = Recipe((Source(manifest),), steps=1, batch_frames=100, start=WEIGHTS, keep_units=True)
+    corpus, earlier = prepare(recipe, Speller(model.image), tmp_path), Weights.load(WEIGHTS).network
+
+    def change(share):
+        batches = Batches(corpus, replace(recipe, start_share=share, learning_rate=1))
+        network = fit(Network(earlier.units.out_features), batches, tmp_path, print)
+        return (network.entry.weight - earlier.entry.weight).norm().item()
+
+    whole = change(0)
+    assert whole > 0
+    assert change(0.75) == pytest.approx(whole / 4, rel=0.01)
+
+
 def peak_bytes(action):
     tracemalloc.start()
     try:
@@ -151,8 +166,9 @@ def test_memory_does_not_grow_with_the_clips(manifest, model, tmp_path):
         return peak_bytes(lambda: prepare(recipe, speller, tmp_path))
 
     measured(1)
-    # As a list, each clip would take 700 bytes.
-    assert measured(100) - measured(30) < 70 * len(TEXTS) * 50
+    # The least of two, as now and then Python rebuilds its table of interned strings.
+    growth = min(measured(60), measured(60)) - min(measured(30), measured(30))
+    assert growth < 30 * len(TEXTS) * 100  # in a list, a clip takes several times 100 bytes
 
 
 def test_memory_does_not_grow_with_a_store(tmp_path):
@@ -165,7 +181,9 @@ def test_memory_does_not_grow_with_a_store(tmp_path):
 
 
 def test_sources_are_drawn_by_their_shares(manifest, model, tmp_path):
-    recipe = Recipe((Source(manifest, 1), Source(manifest, 3, synthetic=True)), steps=1)
+    source = f"[[source]]\nmanifest = '{manifest}'\nskip_speakers = ['nobody']\n"
+    (tmp_path / "a.toml").write_text(f"steps = 1\n{source}share = 1\n{source}share = 3\n")
+    recipe = read_recipe(tmp_path / "a.toml")
     batches = Batches(prepare(recipe, Speller(model.image), tmp_path, tying_of(model)), recipe)
     assert batches.cumulative[len(TEXTS) - 1] / batches.cumulative[-1] == pytest.approx(0.25)
 

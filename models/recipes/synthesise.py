@@ -33,11 +33,12 @@ def samples_of(record: Record) -> Audio:
 def spoken(job: "Job") -> Callable[[int, random.Random], Made]:
     prompts = read_prompts(job.source)
     random.Random(job.kind).shuffle(prompts)
-    speak: Callable[[str, random.Random], Audio] = (
-        Kokoro(job.kokoro_voices)
-        if job.kind == "kokoro"
-        else {"pico": Pico, "espeak": Espeak}[job.kind](job.language)
-    )
+    engines: dict[str, Callable[[], Callable[[str, random.Random], Audio]]] = {
+        "pico": lambda: Pico(job.language),
+        "espeak": lambda: Espeak(job.language),
+        "kokoro": lambda: Kokoro(job.kokoro_voices),
+    }
+    speak = engines[job.kind]()
     # Kokoro pads each call with silence, which takes as long to compute as speech.
     count = 3 if job.kind == "kokoro" else 1
 

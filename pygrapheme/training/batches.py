@@ -160,7 +160,7 @@ class Batches:
             snr = rng.uniform(28, 70) if rng.random() < 0.8 else np.inf
         else:
             snr = rng.triangular(-5, 9, 35)
-        noise, start = self.noises[rng.integers(len(self.noises))], rng.integers(NOISE_SAMPLES)
+        noise, start = self.noises[rng.integers(len(self.noises))], int(rng.integers(NOISE_SAMPLES))
         gain, done = np.float32(np.sqrt(power * 10 ** (-snr / 10))), 0
         while done < len(audio):
             piece = noise[start:][: len(audio) - done]

@@ -21,7 +21,7 @@ from pygrapheme.training.weights import start_from
 CHECKPOINT = "checkpoint.pt"
 _SAVE_STEPS = 40 * BATCHES_PER_DRAW
 _SAVE_SECONDS = 90
-"""A GPU takes those steps in less time than it takes to save and measure a model."""
+"""At the least, or a GPU would spend much of its time waiting for the dev scores."""
 _WARM_UP_STEPS = 200
 _DECAY_SHARE = 0.5
 _AVERAGE_STEPS = 1000
@@ -86,6 +86,7 @@ def fit(
     if recipe.start:
         start_from(network, recipe.start, batches.corpus.tying)
     network.to(device)
+    at_start = [parameter.detach().clone() for parameter in network.parameters()]
     average, optimisers, first = deepcopy(network), _optimisers(network), 0
     parts: dict[str, Network | torch.optim.Optimizer] = {
         "network": network,
@@ -102,7 +103,8 @@ def fit(
 
     graphemes = torch.from_numpy(batches.corpus.tying.graphemes).to(device)
     weights = torch.tensor([0.5, 0.5, _SPEECH_WEIGHT, recipe.teacher_weight], device=device)
-    blend = list(average.parameters()), list(network.parameters())
+    means: list[Tensor] = [*average.parameters()]
+    latest: list[Tensor] = [*network.parameters()]
     recent, summed = torch.zeros_like(weights), 0
     started = last_saved = time.monotonic()
     steps = range(first + 1, recipe.steps + 1)
@@ -121,7 +123,7 @@ def fit(
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
         with torch.no_grad():
-            torch._foreach_lerp_(*blend, max(1 / _AVERAGE_STEPS, min(10 / step, 1)))
+            torch._foreach_lerp_(means, latest, max(1 / _AVERAGE_STEPS, min(10 / step, 1)))
         recent, summed = recent + losses.detach(), summed + 1
         is_due = step % _SAVE_STEPS == 0 and time.monotonic() - last_saved > _SAVE_SECONDS
         if (is_due or step == recipe.steps) and batches.rank == 0:
@@ -138,4 +140,6 @@ def fit(
             if step < recipe.steps:
                 on_save(deepcopy(average).cpu())
             recent, summed, last_saved = torch.zeros_like(weights), 0, time.monotonic()
+    for mean, earlier in zip(means, at_start, strict=True):
+        mean.data.lerp_(earlier, recipe.start_share)
     return average.cpu()

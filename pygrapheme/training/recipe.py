@@ -34,6 +34,8 @@ class Recipe:
     """The weights.npz of an earlier run, in any language, in place of random weights."""
     keep_units: bool = False
     """Take the tied units from `start` too, which then has to be of this language."""
+    start_share: float = 0
+    """With keep_units, how much of `start` is blended back into the result."""
     noise: Path | None = None
     impulses: Path | None = None
     quiet_share: float = 0.35
@@ -71,6 +73,9 @@ def read_recipe(path: Path) -> Recipe:
             replace(source, manifest=path.parent / source.manifest, skip_speakers=_patterns(source))
             for source in sources
         )
-        return Recipe(tuple(placed), **settings)
+        recipe = Recipe(tuple(placed), **settings)
+        if not 0 <= recipe.start_share <= recipe.keep_units:
+            raise ValueError("start_share needs keep_units, and lies between 0 and 1")
+        return recipe
     except (ValueError, TypeError) as error:
         raise GraphemeError(f"{path}: {error}") from error

@@ -7,7 +7,6 @@ synthesise() {
 
 "${PYTHON:-python}" -m models.recipes.en.manifests --corpus build/corpus/en --out $speech
 test -f $speech/names.txt || "${PYTHON:-python}" -m models.recipes.en.prompts --out $speech
-synthesise altered $speech/an4.tsv 4740 an4-altered
-synthesise altered $speech/learners.tsv 3608 learners-altered
-synthesise altered $speech/librispeech.tsv 1519 librispeech-altered
-synthesise pico $speech/names.txt 12000 pico
+synthesise altered $speech/an4.tsv 1896 an4-altered
+synthesise altered $speech/learners.tsv 1804 learners-altered
+synthesise pico $speech/names.txt 2868 pico
