@@ -7,6 +7,7 @@ from pygrapheme import (
     Lattice,
     Letters,
     Model,
+    NameList,
     Phrases,
     Recognition,
     Recognizer,
@@ -63,6 +64,17 @@ def test_nor_by_any_other_method(method):
 def test_advice(towns, said, accepted, advice):
     found = towns.recognize(speak(said), 16_000)
     assert (found.accepted, found.advice) == (accepted, advice)
+
+
+@pytest.mark.parametrize("method", [None, Typewriter, Lattice])
+def test_talk_is_not_accepted(method):
+    sentences = [
+        "es war einmal ein alter König der hatte drei Töchter und lebte mit ihnen hinter dem Wald",
+        "morgen früh müssen wir noch einkaufen und danach die Kinder von der Schule abholen",
+        "the weather will stay cold and windy until the end of the week with some rain in the north",
+    ]
+    recognizer = Recognizer(NameList(), method=method and method())
+    assert max(recognizer.recognize(speak(text), 16_000).confidence for text in sentences) < 0.1
 
 
 def test_the_only_name_on_a_list_is_not_taken_for_granted():

@@ -310,9 +310,9 @@ static void move_all(frame *next) {
     const gr_viterbi *search = next->search;
     const gr_token *end = &search->movers[next->mover_count];
     int32_t from = INT16_MIN;
-    int32_t to = gr_min(next->limit, next->mover_limit) - (2 * MARGIN);
+    int32_t to = gr_min(next->limit, next->mover_limit) - (3 * MARGIN);
     uint32_t most_arcs = UINT32_MAX;
-    for (uint32_t round = 0U; (round < 3U) && (next->arc_count < most_arcs); round++) {
+    for (uint32_t round = 0U; (round < 4U) && (next->arc_count < most_arcs); round++) {
         const uint32_t span = (uint32_t)gr_max(to - from, 0);
         for (const gr_token *mover = search->movers; mover < end; mover++) {
             if (((uint32_t)(mover->in_unit - from) < span) && (mover->in_unit < next->limit)) {

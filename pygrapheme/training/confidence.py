@@ -35,6 +35,9 @@ _MOST_CLIPS = 3000
 _SAMPLE = 300
 _LIST_SIZES = (1, 4, 20, 100, 1000, None)
 _SNRS = (None, 10, None, 3)
+_RUN_SHARE = 0.12
+_LONGEST_RUN = 20
+_LONGEST_LISTED = 45  # characters
 _NOISE_ONLY_SHARE = 0.03
 
 Clip = tuple[str, Pcm]
@@ -111,6 +114,15 @@ def _utterances(
         yield _Utterance(index, text, frames, {text} if is_speech else set())
 
 
+def _runs(utterances: Sequence[_Utterance], rng: random.Random) -> Iterator[_Utterance]:
+    """Several in a row: long names, and talk. A classifier that never saw them would accept them."""
+    spoken = [one for one in utterances if one.right_names]
+    for _ in range(round(_RUN_SHARE * len(spoken))):
+        parts = rng.choices(spoken, k=int(2 * (_LONGEST_RUN / 2) ** rng.random()))
+        text = " ".join(part.text for part in parts)
+        yield _Utterance(parts[0].clip, text, np.concatenate([p.frames for p in parts]), {text})
+
+
 def _amid(one: _Utterance, others: Sequence[_Utterance], rng: random.Random) -> _Utterance:
     """With up to two more utterances on each side. Any run of the words is a right name."""
     before, after = (rng.choices(others, k=rng.randrange(3)) for _ in range(2))
@@ -136,11 +148,14 @@ def examples_of(
     others = sorted(set(map(plain, names)) - {text for text, _ in clips})
     for snr in tracked(_SNRS, "Confidence", len(_SNRS)):
         utterances = list(_utterances(model, clips, noises, snr, rng))
+        short = list(utterances)
+        utterances += _runs(short, rng)
         texts = sorted({utterance.text for utterance in utterances})
         for size in _LIST_SIZES:
             seed, everything = rng.getrandbits(32), sorted({*texts, *others})
             unlisted, seen = half_of(texts, seed), 0
-            chatter = [utterance for utterance in utterances if utterance.text in unlisted]
+            unlisted |= {text for text in texts if len(text) > _LONGEST_LISTED}
+            chatter = [utterance for utterance in short if utterance.text in unlisted]
             for listed, said in lists_without(unlisted, texts, everything, size, seed):
                 lists = [NameList(listed, model)]
                 own = [utterance for utterance in utterances if utterance.text in said]
