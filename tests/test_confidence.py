@@ -71,7 +71,7 @@ def test_talk_is_not_accepted(method):
     sentences = [
         "es war einmal ein alter König der hatte drei Töchter und lebte mit ihnen hinter dem Wald",
         "morgen früh müssen wir noch einkaufen und danach die Kinder von der Schule abholen",
-        "the weather will stay cold and windy until the end of the week with some rain in the north",
+        "the weather will stay cold and windy until the end of the week with rain in the north",
     ]
     recognizer = Recognizer(NameList(), method=method and method())
     assert max(recognizer.recognize(speak(text), 16_000).confidence for text in sentences) < 0.1

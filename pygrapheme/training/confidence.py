@@ -115,7 +115,7 @@ def _utterances(
 
 
 def _runs(utterances: Sequence[_Utterance], rng: random.Random) -> Iterator[_Utterance]:
-    """Several in a row: long names, and talk. A classifier that never saw them would accept them."""
+    """Several in a row: long names, and talk, which a classifier that never saw it would accept."""
     spoken = [one for one in utterances if one.right_names]
     for _ in range(round(_RUN_SHARE * len(spoken))):
         parts = rng.choices(spoken, k=int(2 * (_LONGEST_RUN / 2) ** rng.random()))
