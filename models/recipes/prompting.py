@@ -1,4 +1,4 @@
-"""What the languages' prompt makers share."""
+"""Drawing prompts for the synthesisers, and the file that holds them."""
 
 import random
 import re

@@ -34,8 +34,8 @@ def spoken(job: "Job") -> Callable[[int, random.Random], Made]:
     prompts = read_prompts(job.source)
     random.Random(job.kind).shuffle(prompts)
     engines: dict[str, Callable[[], Callable[[str, random.Random], Audio]]] = {
-        "pico": lambda: Pico(job.language),
-        "espeak": lambda: Espeak(job.language),
+        "pico": Pico,
+        "espeak": Espeak,
         "kokoro": lambda: Kokoro(job.kokoro_voices),
     }
     speak = engines[job.kind]()
@@ -86,7 +86,6 @@ class Job:
     source: Path
     clips: int
     manifest: Path
-    language: str
     kokoro_voices: Path
 
 
@@ -109,7 +108,6 @@ def main() -> None:
     parser.add_argument("source", type=Path, help="prompts, or a manifest of recordings")
     parser.add_argument("clips", type=int)
     parser.add_argument("manifest", type=Path, help="to write")
-    parser.add_argument("--language", choices=["de", "en"], default="de")
     parser.add_argument("--kokoro-voices", type=Path, default=Path("build/kokoro/package/voices"))
     parser.add_argument("--processes", type=int)
     settings = vars(parser.parse_args())

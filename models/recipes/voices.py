@@ -34,15 +34,14 @@ def change_voice(audio: Audio, rng: random.Random) -> Audio:
 
 
 class Pico:
-    def __init__(self, language: str) -> None:
+    def __init__(self) -> None:
         from py_nanotts import NanoTTS
 
         self.engine = NanoTTS()
-        self.voices = {"de": ["de-DE"], "en": ["en-US", "en-US", "en-GB"]}[language]
 
     def __call__(self, text: str, rng: random.Random) -> Audio:
-        voice, speed = rng.choice(self.voices), rng.uniform(0.7, 1.15)
-        pcm = self.engine.speak(text + rng.choice("...?,"), voice, speed=speed, volume=0.6)
+        speed = rng.uniform(0.7, 1.15)
+        pcm = self.engine.speak(text + rng.choice("...?,"), "de-DE", speed=speed, volume=0.6)
         return change_voice((np.frombuffer(pcm, np.int16) / 32768).astype(np.float32), rng)
 
 
@@ -52,11 +51,8 @@ class Espeak:
         "Michael adam benjamin david edward linda max paul steph victor"
     )
 
-    def __init__(self, language: str) -> None:
-        self.language = {"de": "de", "en": "en-us"}[language]
-
     def __call__(self, text: str, rng: random.Random) -> Audio:
-        voice = f"{self.language}+{rng.choice(self.VARIANTS.split())}"
+        voice = f"de+{rng.choice(self.VARIANTS.split())}"
         speed, pitch = str(rng.randint(115, 180)), str(rng.randint(25, 70))
         command = ["espeak-ng", "-v", voice, "-s", speed, "-p", pitch, "-a", "70", "--stdout", text]
         audio, rate = soundfile.read(io.BytesIO(subprocess.check_output(command)), dtype="float32")

@@ -1,4 +1,7 @@
-"""Sorts the English recordings into one manifest for each kind of speech."""
+"""Sorts the English recordings into one manifest for each kind of speech.
+
+Clips with a misread word are left out, since their text is not what was said.
+"""
 
 import argparse
 import csv
@@ -34,7 +37,6 @@ def main() -> None:
         "an4": [record for record in native if record.path.parent.name == "an4"],
         "librispeech": [record for record in native if record.path.parent.name != "an4"],
         "learners": [record for record in learners if record.path.name not in misread],
-        "misread": [record for record in learners if record.path.name in misread],
     }
     args.out.mkdir(parents=True, exist_ok=True)
     for kind, records in kinds.items():
