@@ -93,7 +93,7 @@ class Material:
 
 @cache
 def _synthesisers() -> tuple[Pico, Espeak]:
-    return Pico("de"), Espeak("de")
+    return Pico(), Espeak()
 
 
 def synthesised(seed: int, text: str) -> Pcm:
