@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pygrapheme.audio import RATE, Pcm, checked_rate, to_mono, to_pcm
 from pygrapheme.errors import GraphemeError
-from pygrapheme.lexicon.name_list import NameList
+from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.methods import Method
 from pygrapheme.model import Model
 from pygrapheme.native import check, ffi, lib
@@ -122,6 +122,8 @@ class Stream:
         lib.gr_cancel(self.handle)
         lists = [names.handle[0] for names in self.lists]
         status = lib.gr_use_lists(self.handle, lists, len(lists))
+        if status == lib.GR_ERROR_ALPHABET and self.lists[0].source == str(TOWNS):
+            raise GraphemeError("the default list is German; give this model names (--names)")
         check(status, ", ".join(names.source for names in self.lists))
         prefer_group(partial(lib.gr_prefer_group, self.handle), self.lists, group, group_penalty)
         self.n, self._resampler = n, None

@@ -125,3 +125,8 @@ def test_threads_share_a_recogniser_with_any_method(name):
     alone = [recognizer.recognize(pcm, 16_000) for pcm in clips]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda pcm: recognizer.recognize(pcm, 16_000), clips * 8)) == alone * 8
+
+
+def test_the_english_model_asks_for_names():
+    with pytest.raises(GraphemeError, match="default list is German"):
+        Recognizer(model="en")
