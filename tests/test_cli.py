@@ -116,3 +116,30 @@ def test_recognition_needs_no_training_library(wav):
         "print({'torch', 'scipy', 'hmmlearn', 'python_speech_features'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, wav("Ulm")], text=True) == "set()\n"
+
+
+def test_rejection_by_list_size_with_a_plot(wav, tmp_path):
+    towns = ["Kassel", "Hannover", "Wolfenbüttel", "Paderborn"]
+    manifest, plot = tmp_path / "a.tsv", tmp_path / "a.png"
+    rows = "".join(f"{wav(town).name}\t{town}\n" for town in towns)
+    manifest.write_text("path\ttext\n" + rows, "utf-8")
+    status, out, _ = cli("evaluate", manifest, "--list-size", 20, "--plot", plot, "--json")
+    figures = json.loads(out)
+    assert (status, figures["right_accepted"], figures["unlisted_accepted"]) == (0, 100, 0)
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--anywhere --grammar de-car", "--grammar and --anywhere do not go together"),
+        ("--anywhere --method typewriter", "--anywhere and --method typewriter do not"),
+        ("--slot town=a.txt", "need a --grammar"),
+        ("--grammar de-car --slot town", "NAME=LIST"),
+        ("--ngram a.arpa", "needs --method typewriter"),
+        ("--save-lattices .", "needs --method lattice"),
+    ],
+)
+def test_options_that_would_be_ignored_are_refused(options, message):
+    status, out, err = cli("recognize", "a.wav", *options.split())
+    assert (status, out) == (1, "") and message in err

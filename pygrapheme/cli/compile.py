@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pygrapheme.cli import options
-from pygrapheme.cli.output import printable
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import write_atomically
 from pygrapheme.grammar.grammar import GRAMMAR_SUFFIX, Grammar, is_grammar
@@ -15,6 +14,7 @@ from pygrapheme.image import MODEL_MAGIC, Image, as_c_source, pack, sections_of
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
 from pygrapheme.progress import note
+from pygrapheme.text import printable
 
 
 def compile(

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from pygrapheme.audio import RATE, checked_rate, read_audio
 from pygrapheme.cli import options
-from pygrapheme.cli.output import complain, printable
+from pygrapheme.cli.output import complain
 from pygrapheme.cli.search import Search, with_search
 from pygrapheme.errors import GraphemeError
 from pygrapheme.evaluation.accuracy import Accuracy, Trial, by_speaker, run_trials, unseen
@@ -16,6 +16,7 @@ from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.evaluation.rejection import Rejection, rejection_trials
 from pygrapheme.manifest import Record, read_manifest
 from pygrapheme.recognizer import Recognizer
+from pygrapheme.text import printable
 
 
 @with_search

@@ -6,9 +6,10 @@ from typer import Argument, Option
 
 from pygrapheme.audio import read_audio
 from pygrapheme.cli import options
-from pygrapheme.cli.output import heading_of, numbered_list, printable
+from pygrapheme.cli.output import heading_of, numbered_list
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.methods import LONGEST_SECONDS
+from pygrapheme.text import printable
 
 
 def explain(

@@ -4,7 +4,7 @@ import json
 import sys
 
 from pygrapheme.results import Recognition, Result
-from pygrapheme.text import printable as printable
+from pygrapheme.text import printable
 
 
 def complain(message: object) -> None:
