@@ -1,7 +1,7 @@
 #include "search/grapheme_loop.h"
 
 gr_loop_settings gr_default_loop(const gr_ngram *ngram) {
-    return (gr_loop_settings){ngram, 320U, (ngram != NULL) ? (-GR_NAT / 4) : GR_NAT};
+    return (gr_loop_settings){ngram, 230U, (ngram != NULL) ? (-GR_NAT / 4) : GR_NAT};
 }
 
 static bool spells(gr_bytes text, const char *spelling) {
