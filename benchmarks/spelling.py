@@ -6,7 +6,6 @@ German names are spliced from the real letters of de/letters.tsv, and English on
 --tuning the letters are those of de/train.tsv, and the names those of AN4's held-out speakers.
 """
 
-import gzip
 import random
 import re
 import sys
@@ -56,8 +55,7 @@ class Outcome(NamedTuple):
 
 
 def last_names() -> list[str]:
-    with gzip.open(CORPUS / "lists" / "de-last-names.tsv.gz", "rt", encoding="utf-8") as file:
-        return [line.split("\t")[0].strip() for line in file][1:]
+    return list(read_table(CORPUS / "lists" / "de-last-names.tsv.gz").texts)
 
 
 def sample_of(names: Iterable[str], count: int = LIST_SIZE) -> list[str]:

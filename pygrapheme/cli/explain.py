@@ -7,6 +7,7 @@ from typer import Argument, Option
 from pygrapheme.audio import read_audio
 from pygrapheme.cli import options
 from pygrapheme.cli.output import heading_of, numbered_list
+from pygrapheme.cli.search import Search
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.methods import LONGEST_SECONDS
 from pygrapheme.text import printable
@@ -26,7 +27,7 @@ def explain(
     """Show why a recording gave the names that it did."""
     from pygrapheme import explanation
 
-    recognizer = options.open_recognizer(names, column, model)
+    recognizer = Search(names, column, model).open()
     pcm = read_audio(audio, LONGEST_SECONDS)
     why = explanation.explain(recognizer, pcm, n, expect)
     lines = [f"Heard: {why.recognition.heard or 'nothing'}", printable(why.verdict or "")]

@@ -6,11 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from pygrapheme.errors import GraphemeError
-from pygrapheme.lexicon.name_list import TOWNS, NameList
-from pygrapheme.methods import Method
-from pygrapheme.model import as_model
 from pygrapheme.native import lib
-from pygrapheme.recognizer import Recognizer
 
 Names = Annotated[
     list[Path] | None,
@@ -52,14 +48,3 @@ def pairs(values: list[str] | None, usage: str) -> dict[str, str]:
 
 def headings(columns: list[str] | None) -> dict[str, str]:
     return pairs(columns, "--column takes ROLE=HEADING, such as name=Sender")
-
-
-def open_recognizer(
-    names: list[Path] | None,
-    columns: list[str] | None,
-    model_name: str | None,
-    method: Method | None = None,
-) -> Recognizer:
-    model = as_model(model_name)
-    lists = [NameList(path, model, headings(columns)) for path in names or [TOWNS]]
-    return Recognizer(lists, model, method=method)

@@ -5,7 +5,9 @@ from typer import Argument, Option
 
 from pygrapheme.cli import options
 from pygrapheme.cli.recognize import recognize_files
+from pygrapheme.cli.search import MethodName, Search
 from pygrapheme.errors import GraphemeError
+from pygrapheme.methods.letters import Letters
 from pygrapheme.recognizer import Recognizer
 
 
@@ -24,13 +26,9 @@ def spell(
 ) -> None:
     """Find the name that is spelled in each file, in full or its first letters."""
     if names:
-        from pygrapheme.methods.spelling import Spelling
-
-        recognizer = options.open_recognizer(names, column, model, method=Spelling())
+        recognizer = Search(names, column, model, MethodName.SPELLING).open()
     elif column or group:
         raise GraphemeError("--column and --group need a list: give --names")
     else:
-        from pygrapheme.methods.letters import Letters
-
         recognizer = Recognizer(model=model, method=Letters())
     recognize_files(recognizer, audio, n, group, group_penalty, json)
