@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import distributed
 
@@ -21,6 +20,7 @@ from pygrapheme.model import Model
 from pygrapheme.progress import note
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.training.batches import Batches
+from pygrapheme.training.calibration import calibration_of
 from pygrapheme.training.classic.run import train_classic
 from pygrapheme.training.confidence import with_confidence
 from pygrapheme.training.corpus import fingerprint
@@ -33,8 +33,6 @@ from pygrapheme.training.recipe import Recipe
 from pygrapheme.training.restore import network_of, tying_of
 from pygrapheme.training.teacher import attach_teacher
 from pygrapheme.training.weights import Weights
-
-_CALIBRATION_BATCHES = 12
 
 
 def _claim(work: Path, recipe: Recipe, speller: Speller) -> None:
@@ -63,7 +61,7 @@ def _check(recipe: Recipe, base: Model | None) -> None:
         raise GraphemeError("adapting takes a network with its spelling rules, and no teacher")
 
 
-def _corpus(recipe: Recipe, base: Model | None, work: Path) -> Corpus:
+def corpus_of(recipe: Recipe, base: Model | None, work: Path) -> Corpus:
     speller = Speller(base.image if base else pack(MODEL_MAGIC, compile_language(recipe.language)))
     _claim(work, recipe, speller)
     corpus = prepare(recipe, speller, work, tying_of(base) if base else None)
@@ -87,7 +85,7 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
     rank = distributed.get_rank() if distributed.is_initialized() else 0
     if rank:  # the first process fills the caches in `work`, which all share
         distributed.barrier()
-    corpus = _corpus(recipe, base, work)
+    corpus = corpus_of(recipe, base, work)
     if distributed.is_initialized() and not rank:
         distributed.barrier()
 
@@ -104,13 +102,10 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         finish(*train_classic(corpus, recipe))
         return
     batches = Batches(corpus, recipe, rank)
-    sample = list(batches.draw(0))
-    patches = [batch.patches for batch in sample[:_CALIBRATION_BATCHES]]
-    units = len(corpus.tying.graphemes)
-    counts = np.bincount(torch.cat([batch.units for batch in sample]), minlength=units)
+    patches, counts = calibration_of(batches)
 
     def save(network: Network) -> bytes:
-        weights = Weights(network, corpus.tying, counts.astype(np.float64))
+        weights = Weights(network, corpus.tying, counts)
         weights.save(work / "weights.npz")
         if base:
             adapted = network_section(network, patches)
@@ -127,7 +122,7 @@ def run(recipe: Recipe, output: Path, work: Path) -> None:
         return image
 
     torch.manual_seed(recipe.seed)
-    network = fit(network_of(base) if base else Network(units), batches, work, save)
+    network = fit(network_of(base) if base else Network(len(counts)), batches, work, save)
     if not rank:
         finish(save(network), batches.noises)
     if distributed.is_initialized():
