@@ -80,7 +80,7 @@ def trained(recipe: Recipe, corpus: Corpus, variant: Variant, work: Path) -> Mod
 
 
 def main() -> None:
-    recipe = read_recipe(Path(__file__).with_name("recipe.toml"))
+    recipe = read_recipe(Path("models/recipes/de/recipe.toml"))
     assert recipe.dev and recipe.dev_names and recipe.noise
     corpus = corpus_of(recipe, None, _BUILD / "work")
     dev, names = read_manifest(recipe.dev), read_table(recipe.dev_names).texts
