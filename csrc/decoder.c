@@ -16,6 +16,7 @@ gr_status gr_decoder_init(gr_decoder *decoder, const void *image, const gr_confi
 
 void gr_decoder_start(gr_decoder *decoder) {
     decoder->has_claim = false;
+    decoder->has_ended = false;
     (void)memset(&decoder->evidence, 0, sizeof decoder->evidence);
     gr_viterbi_reset(&decoder->search);
     if (decoder->filter != NULL) {
@@ -35,13 +36,16 @@ void gr_decoder_frame(gr_decoder *decoder) {
 
 void gr_decoder_finish(gr_decoder *decoder) {
     decoder->has_claim = false;
+    decoder->has_ended = true;
     decoder->method->finish(decoder);
 }
 
 const gr_claim *gr_decoder_claim(gr_decoder *decoder) {
     if (!decoder->has_claim) {
         (void)memset(&decoder->claim, 0, sizeof decoder->claim);
-        decoder->method->claim(decoder, &decoder->claim);
+        if (decoder->method->claim != NULL) {
+            decoder->method->claim(decoder, &decoder->claim);
+        }
         decoder->has_claim = true;
     }
     return &decoder->claim;
@@ -64,6 +68,10 @@ void gr_decoder_step_search(gr_decoder *decoder) {
 
 void gr_decoder_complete_search(gr_decoder *decoder) {
     gr_viterbi_complete(&decoder->search, &decoder->costs);
+}
+
+void gr_decoder_rest(gr_decoder *decoder) {
+    (void)decoder;
 }
 
 void gr_decoder_claim_names(const gr_decoder *decoder, gr_ranking best, gr_claim *claim) {

@@ -12,7 +12,8 @@ typedef struct {
     void (*start)(gr_decoder *decoder);
     void (*frame)(gr_decoder *decoder);  /* `costs` hold the frame */
     void (*finish)(gr_decoder *decoder); /* the audio has ended */
-    /* Fills in a zeroed claim, partial or final. It is not asked twice between two frames. */
+    /* Fills in a zeroed claim, partial or final. It is not asked twice between two frames. If NULL,
+     * there are no results. */
     void (*claim)(gr_decoder *decoder, gr_claim *claim);
     /* Writes the method's own chain of labels. If NULL, the free loop's chain serves. */
     void (*heard)(gr_decoder *decoder, gr_text *labels);
@@ -38,6 +39,7 @@ struct gr_decoder {
     gr_filter *filter; /* or NULL */
     gr_claim claim;
     bool has_claim;
+    bool has_ended; /* the audio has */
 };
 
 /* Takes its memory from the arena; with one that only counts, this just checks the image. */
@@ -54,6 +56,9 @@ void gr_decoder_heard(gr_decoder *decoder, gr_text *labels);
 void gr_decoder_step_search(gr_decoder *decoder);
 void gr_decoder_complete_search(gr_decoder *decoder);
 
+/* For a step at which a method has no work. */
+void gr_decoder_rest(gr_decoder *decoder);
+
 /* Completes a claim whose results are entries of `names`. */
 void gr_decoder_claim_names(const gr_decoder *decoder, gr_ranking best, gr_claim *claim);
 
@@ -63,6 +68,15 @@ const gr_method *gr_tree_method(void);
 /* For the gr_use_ functions. It checks that settings may change now, and drops the last results;
  * then the caller may set `method` and `state`. Returns NULL and a status if not. */
 gr_decoder *gr_begin_change(gr_recognizer *recognizer, bool arguments_are_sound, gr_status *status);
+
+/* The same for a method with memory of its own, of which it needs `needed` bytes. That is 0 if its
+ * arguments are unsound. */
+gr_decoder *gr_begin_method(gr_recognizer *recognizer, const void *memory, size_t size,
+                            size_t needed, gr_status *status);
+
+/* The same for one that searches the lists in use, of which there must be some. */
+gr_decoder *gr_begin_list_method(gr_recognizer *recognizer, const void *memory, size_t size,
+                                 size_t needed, gr_status *status);
 
 /* The decoder, if the utterance has partial or final results; otherwise NULL. */
 gr_decoder *gr_decoder_with_results(gr_recognizer *recognizer);

@@ -16,6 +16,26 @@ gr_decoder *gr_begin_change(gr_recognizer *recognizer, bool arguments_are_sound,
     return &recognizer->decoder;
 }
 
+gr_decoder *gr_begin_method(gr_recognizer *recognizer, const void *memory, size_t size,
+                            size_t needed, gr_status *status) {
+    gr_decoder *decoder = gr_begin_change(recognizer, (memory != NULL) && (needed > 0U), status);
+    if ((decoder != NULL) && (size < needed)) {
+        *status = GR_ERROR_MEMORY;
+        return NULL;
+    }
+    return decoder;
+}
+
+gr_decoder *gr_begin_list_method(gr_recognizer *recognizer, const void *memory, size_t size,
+                                 size_t needed, gr_status *status) {
+    gr_decoder *decoder = gr_begin_method(recognizer, memory, size, needed, status);
+    if ((decoder != NULL) && (decoder->names.count == 0U)) {
+        *status = GR_ERROR_ORDER;
+        return NULL;
+    }
+    return decoder;
+}
+
 gr_status gr_set_sample_rate(gr_recognizer *recognizer, uint32_t hertz) {
     const bool is_known = (hertz == 8000U) || (hertz == 16000U) || (hertz == 48000U);
     gr_status status = GR_OK;

@@ -91,6 +91,12 @@ static inline int32_t gr_cost_of(uint32_t probability_q16) {
     return ((((16 * 256) - gr_log2_q8(probability_q16)) * 11357) + (1 << 15)) >> 16;
 }
 
+/* FNV-1a, a word at a time. */
+#define GR_EMPTY_HASH 2166136261U
+static inline uint32_t gr_hash(uint32_t so_far, uint32_t word) {
+    return (so_far ^ word) * 16777619U;
+}
+
 /* The square root, rounded down. */
 static inline uint32_t gr_sqrt(uint32_t value) {
     uint32_t root = 0U;

@@ -90,8 +90,8 @@ gr_status gr_directory_open(gr_directory *directory, const void *image, size_t s
 }
 
 gr_string gr_directory_heading(const gr_directory *directory, uint32_t field) {
-    const gr_bytes piece = gr_piece_of(directory->image, GR_TAG('H', 'E', 'A', 'D'), field);
-    return (gr_string){(const char *)piece.data, piece.size};
+    return gr_text_piece_of((directory == NULL) ? NULL : directory->image,
+                            GR_TAG('H', 'E', 'A', 'D'), field);
 }
 
 gr_status gr_directory_cell(const gr_directory *directory, uint32_t row, uint32_t field, char *text,
@@ -111,7 +111,9 @@ gr_status gr_directory_cell(const gr_directory *directory, uint32_t row, uint32_
 
 /* A directory keeps its ids as a list does. */
 static gr_list as_list(const gr_directory *directory) {
-    return (gr_list){.image = directory->image, .name_count = directory->row_count};
+    return (directory == NULL)
+               ? (gr_list){.image = NULL}
+               : (gr_list){.image = directory->image, .name_count = directory->row_count};
 }
 
 uint32_t gr_directory_id(const gr_directory *directory, uint32_t row) {

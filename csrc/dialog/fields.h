@@ -5,13 +5,6 @@
 #include "grapheme/directory.h"
 #include "lexicon/list.h"
 
-/* Numbers of 1 to 4 bytes each. */
-typedef struct {
-    const uint8_t *bytes;
-    uint32_t width;
-    uint32_t count;
-} gr_numbers;
-
 /* A run of items for each value. */
 typedef struct {
     gr_numbers starts;
@@ -31,18 +24,6 @@ typedef struct {
     uint32_t value_count;
     bool lists_rows; /* its list has the directory's rows and priors; otherwise, the values */
 } gr_field;
-
-/* 0 past the end. */
-static inline uint32_t gr_number_at(const gr_numbers *column, uint32_t index) {
-    uint32_t number = 0U;
-    if (index < column->count) {
-        const uint8_t *bytes = &column->bytes[index * column->width];
-        for (uint32_t i = column->width; i > 0U; i--) {
-            number = (number << 8) | bytes[i - 1U];
-        }
-    }
-    return number;
-}
 
 gr_run gr_index_run(const gr_index *index, uint32_t value);
 

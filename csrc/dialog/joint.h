@@ -11,7 +11,6 @@
 #define GR_TURN_VALUES 48U
 #define GR_SURVIVOR_NATS 16U
 #define GR_VALUE_BUCKETS 127U
-#define GR_PRIOR_SCALE (GR_NAT / (int32_t)GR_LIST_NAT)
 
 typedef struct {
     uint32_t field;

@@ -27,7 +27,8 @@ extern "C" {
 #define GR_MAX_RESULTS 100
 #define GR_MAX_TOKENS 40000
 #define GR_MAX_BEAM 200
-#define GR_ONLY 255 /* as a penalty: nothing else comes back */
+#define GR_MAX_PENALTY 50 /* in nats */
+#define GR_ONLY 255       /* as a penalty: nothing else comes back */
 
 typedef enum {
     GR_OK,

@@ -91,9 +91,9 @@ static void emit(form_maker *self, uint32_t penalty) {
     self->too_long = self->too_long || labels->overflowed;
     if (fresh) {
         labels->codes[labels->length - 1U] = GR_LABEL_END;
-        uint32_t hash = 2166136261U;
+        uint32_t hash = GR_EMPTY_HASH;
         for (uint32_t i = 0U; i < labels->length; i++) {
-            hash = (hash ^ labels->codes[i]) * 16777619U;
+            hash = gr_hash(hash, labels->codes[i]);
         }
         for (uint32_t i = 0U; (i < self->form_count) && (i < REMEMBERED_FORMS); i++) {
             fresh = fresh && (self->hashes[i] != hash);

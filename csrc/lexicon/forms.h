@@ -6,6 +6,7 @@
 
 /* Priors and penalties in a list count in 1/16 of a nat. */
 #define GR_LIST_NAT 16U
+#define GR_PRIOR_SCALE (GR_NAT / (int32_t)GR_LIST_NAT)
 
 /* Of a form that leaves part of the name out. All other penalties are smaller. */
 #define GR_PENALTY_SHORTENED (2U * GR_LIST_NAT)

@@ -23,23 +23,39 @@ gr_bytes gr_piece_of(const void *image, uint32_t tag, uint32_t index) {
     return (gr_bytes){data, (data == NULL) ? 0U : size};
 }
 
-static gr_string string_of(const gr_list *list, uint32_t tag, uint32_t index) {
-    const gr_bytes piece = gr_piece_of(list->image, tag, index);
+gr_string gr_text_piece_of(const void *image, uint32_t tag, uint32_t index) {
+    const gr_bytes piece = gr_piece_of(image, tag, index);
     return (gr_string){(const char *)piece.data, piece.size};
 }
 
-/* From a section with one number of 1 to 4 bytes for each row. */
+static const void *image_of(const gr_list *list) {
+    return (list == NULL) ? NULL : list->image;
+}
+
+static uint32_t group_count_of(const gr_list *list) {
+    return (list == NULL) ? 0U : list->group_count;
+}
+
+/* From a section with one number for each row. */
 static uint32_t number_of(const gr_list *list, uint32_t tag, uint32_t row, uint32_t otherwise) {
-    const gr_bytes numbers = gr_image_section(list->image, tag);
-    if ((row >= list->name_count) || (numbers.size < list->name_count)) {
+    const gr_bytes section = gr_image_section(image_of(list), tag);
+    if ((list == NULL) || (row >= list->name_count) || (section.size < list->name_count)) {
         return otherwise;
     }
-    const uint32_t width = numbers.size / list->name_count;
-    uint32_t number = 0U;
-    for (uint32_t i = 0U; (i < width) && (i < 4U); i++) {
-        number |= (uint32_t)numbers.data[(row * width) + i] << (8U * i);
+    const uint32_t width = section.size / list->name_count;
+    const gr_numbers numbers = {section.data, (width < 4U) ? width : 4U, list->name_count};
+    return gr_number_at(&numbers, row);
+}
+
+gr_status gr_list_in(gr_list *list, const void *image) {
+    gr_tree tree;
+    const gr_status status = gr_tree_open(&tree, image);
+    if (status == GR_OK) {
+        const gr_image_header *header = image;
+        *list = (gr_list){image, header->size, tree.header.name_count,
+                          gr_piece_count(image, GROUP_NAMES)};
     }
-    return number;
+    return status;
 }
 
 gr_status gr_list_open(gr_list *list, const void *image, size_t size) {
@@ -47,17 +63,8 @@ gr_status gr_list_open(gr_list *list, const void *image, size_t size) {
         return GR_ERROR_ARGUMENT;
     }
     *list = (gr_list){NULL, 0U, 0U, 0U};
-    gr_tree tree;
-    gr_status status = gr_image_check(image, size, GR_LIST_MAGIC, GR_LIST_VERSION);
-    if (status == GR_OK) {
-        status = gr_tree_open(&tree, image);
-    }
-    if (status == GR_OK) {
-        const gr_image_header *header = image;
-        *list = (gr_list){image, header->size, tree.header.name_count,
-                          gr_piece_count(image, GROUP_NAMES)};
-    }
-    return status;
+    const gr_status status = gr_image_check(image, size, GR_LIST_MAGIC, GR_LIST_VERSION);
+    return (status == GR_OK) ? gr_list_in(list, image) : status;
 }
 
 gr_status gr_list_name(const gr_list *list, uint32_t handle, char *name, size_t capacity) {
@@ -90,22 +97,23 @@ uint32_t gr_list_id(const gr_list *list, uint32_t row) {
 }
 
 gr_string gr_list_id_text(const gr_list *list, uint32_t row) {
-    return string_of(list, GR_TAG('I', 'D', 'T', 'X'), row);
+    return gr_text_piece_of(image_of(list), GR_TAG('I', 'D', 'T', 'X'), row);
 }
 
 uint32_t gr_list_group_of(const gr_list *list, uint32_t row) {
-    const uint32_t group = number_of(list, GR_TAG('G', 'R', 'O', 'W'), row, list->group_count);
-    return (group < list->group_count) ? group : list->group_count;
+    const uint32_t none = group_count_of(list);
+    const uint32_t group = number_of(list, GR_TAG('G', 'R', 'O', 'W'), row, none);
+    return (group < none) ? group : none;
 }
 
 gr_string gr_list_group_name(const gr_list *list, uint32_t group) {
-    return string_of(list, GROUP_NAMES, group);
+    return gr_text_piece_of(image_of(list), GROUP_NAMES, group);
 }
 
 uint32_t gr_list_find_group(const gr_list *list, const char *name, uint32_t size) {
     const gr_bytes wanted = {(const uint8_t *)name, size};
     uint32_t low = 0U;
-    uint32_t high = list->group_count;
+    uint32_t high = (name == NULL) ? 0U : group_count_of(list);
     while (low < high) {
         const uint32_t middle = low + ((high - low) / 2U);
         const int32_t order =
@@ -116,7 +124,7 @@ uint32_t gr_list_find_group(const gr_list *list, const char *name, uint32_t size
         low = (order < 0) ? (middle + 1U) : low;
         high = (order < 0) ? high : middle;
     }
-    return list->group_count;
+    return group_count_of(list);
 }
 
 gr_mask gr_list_group_mask(const gr_list *list, uint32_t group) {

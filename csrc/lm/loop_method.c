@@ -1,31 +1,13 @@
-/* The grapheme loop as a method of its own. */
+#include "lm/loop_method.h"
+
 #include "recognizer.h"
-#include "search/grapheme_loop.h"
 
-typedef struct {
-    gr_loop loop;
-    bool has_ended;
-} loop_method;
-
-static void start(gr_decoder *decoder) {
-    loop_method *self = decoder->state;
-    self->has_ended = false;
-    gr_loop_start(&self->loop, &decoder->search);
+void gr_loop_method_start(gr_decoder *decoder) {
+    gr_loop_start(decoder->state, &decoder->search);
 }
 
-static void finish(gr_decoder *decoder) {
-    loop_method *self = decoder->state;
-    self->has_ended = true;
-}
-
-static void claim_nothing(gr_decoder *decoder, gr_claim *claim) {
-    (void)decoder;
-    (void)claim;
-}
-
-static void heard(gr_decoder *decoder, gr_text *labels) {
-    const loop_method *self = decoder->state;
-    (void)gr_loop_chain(&self->loop, &decoder->search, self->has_ended, labels);
+void gr_loop_method_heard(gr_decoder *decoder, gr_text *labels) {
+    (void)gr_loop_chain(decoder->state, &decoder->search, decoder->has_ended, labels);
 }
 
 size_t gr_loop_size(const gr_recognizer *recognizer) {
@@ -35,26 +17,28 @@ size_t gr_loop_size(const gr_recognizer *recognizer) {
     const gr_loop_settings any = gr_default_loop(NULL);
     gr_loop trial;
     gr_arena arena = gr_arena_at(NULL);
-    (void)gr_arena_take(&arena, sizeof(loop_method));
+    (void)gr_arena_take(&arena, sizeof trial);
     gr_loop_init(&trial, &any, &recognizer->decoder.search, &arena);
     return arena.used;
 }
 
 gr_status gr_use_loop(gr_recognizer *recognizer, void *memory, size_t size,
                       const gr_loop_settings *settings) {
-    static const gr_method method = {start, gr_decoder_step_search, finish, claim_nothing, heard};
+    static const gr_method method = {gr_loop_method_start, gr_decoder_step_search, gr_decoder_rest,
+                                     NULL, gr_loop_method_heard};
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, memory != NULL, &status);
-    if (status == GR_OK) {
-        status = (size < gr_loop_size(recognizer)) ? GR_ERROR_MEMORY
-                                                   : gr_loop_check(settings, decoder->alphabet);
+    gr_decoder *decoder =
+        gr_begin_method(recognizer, memory, size, gr_loop_size(recognizer), &status);
+    if (decoder == NULL) {
+        return status;
     }
+    status = gr_loop_check(settings, decoder->alphabet);
     if (status == GR_OK) {
         gr_arena arena = gr_arena_at(memory);
-        loop_method *self = gr_arena_take(&arena, sizeof *self);
-        gr_loop_init(&self->loop, settings, &decoder->search, &arena);
+        gr_loop *loop = gr_arena_take(&arena, sizeof *loop);
+        gr_loop_init(loop, settings, &decoder->search, &arena);
         decoder->method = &method;
-        decoder->state = self;
+        decoder->state = loop;
     }
     return status;
 }

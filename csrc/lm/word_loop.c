@@ -17,7 +17,6 @@ typedef struct {
     gr_trace trace;    /* of entries' handles */
     uint32_t *handles; /* of the best sequence, as of the last claim */
     uint32_t count;
-    bool has_ended;
 } word_loop;
 
 gr_loop_settings gr_default_words(const gr_ngram *ngram) {
@@ -91,7 +90,6 @@ static void after_frame(void *graph, gr_viterbi *search) {
 
 static void start(gr_decoder *decoder) {
     word_loop *self = decoder->state;
-    self->has_ended = false;
     decoder->search.graph = (gr_graph){.arcs_from = arcs_from,
                                        .graph = self,
                                        .goes_on_after_names = true,
@@ -101,12 +99,6 @@ static void start(gr_decoder *decoder) {
     gr_viterbi_add_start(&decoder->search, root_in(self->ngram.start, 0U));
 }
 
-static void finish(gr_decoder *decoder) {
-    word_loop *self = decoder->state;
-    self->has_ended = true;
-    gr_decoder_complete_search(decoder);
-}
-
 static uint32_t row_at(const word_loop *self, uint32_t handle) {
     gr_entry entry = {.cost = 0U};
     (void)gr_tree_entry(&self->words.tree, handle, &entry);
@@ -114,18 +106,21 @@ static uint32_t row_at(const word_loop *self, uint32_t handle) {
 }
 
 /* Offers the last word of each path that may stop here. Returns the link of the best. */
-static uint32_t rank(const word_loop *self, const gr_viterbi *search, gr_ranking *ranking) {
+static uint32_t rank(const gr_decoder *decoder, gr_ranking *ranking) {
+    const word_loop *self = decoder->state;
+    const gr_viterbi *search = &decoder->search;
     gr_result best = {.cost = INT32_MAX};
     uint32_t best_link = GR_ROOT_LINK;
     for (size_t i = 0U; i < search->count; i++) {
         const gr_token *token = &search->tokens[i];
         const uint32_t link = gr_trace_link_of(&self->trace, token->state.history);
-        const bool may_stop = self->has_ended ? gr_token_is_final(search, token)
-                                              : (gr_token_cost(token) < search->cutoff);
+        const bool may_stop = decoder->has_ended ? gr_token_is_final(search, token)
+                                                 : (gr_token_cost(token) < search->cutoff);
         if (may_stop || (token->sound == GR_LABEL_SPACE)) { /* the second has said nothing */
             uint32_t context = context_of(token->state);
             gr_result result = {.handle = self->trace.whats[link], .cost = gr_token_cost(token)};
-            result.cost += self->has_ended ? cost_of(self, &context, self->ngram.token_count) : 0;
+            result.cost +=
+                decoder->has_ended ? cost_of(self, &context, self->ngram.token_count) : 0;
             if (link != GR_ROOT_LINK) {
                 result.row = row_at(self, result.handle);
                 result.id = gr_list_id(&self->words.list, result.row);
@@ -143,7 +138,7 @@ static uint32_t rank(const word_loop *self, const gr_viterbi *search, gr_ranking
 static void claim_words(gr_decoder *decoder, gr_claim *claim) {
     word_loop *self = decoder->state;
     gr_ranking ranking = {(void *)decoder->search.movers, GR_MAX_RESULTS, 0U};
-    uint32_t link = rank(self, &decoder->search, &ranking);
+    uint32_t link = rank(decoder, &ranking);
     self->count = gr_trace_depth(&self->trace, link);
     if (self->count == 0U) {
         return;
@@ -158,7 +153,7 @@ static void claim_words(gr_decoder *decoder, gr_claim *claim) {
         prior += cost_of(self, &context, row_at(self, self->handles[at]));
         claim->graphemes += gr_list_graphemes(&self->words, self->handles[at]);
     }
-    prior += self->has_ended ? cost_of(self, &context, self->ngram.token_count) : 0;
+    prior += decoder->has_ended ? cost_of(self, &context, self->ngram.token_count) : 0;
     gr_ranking_close(&ranking, decoder->search.offset);
     claim->results = ranking.results;
     claim->count = ranking.count;
@@ -170,7 +165,8 @@ static void claim_words(gr_decoder *decoder, gr_claim *claim) {
 }
 
 static const gr_method *word_method(void) {
-    static const gr_method method = {start, gr_decoder_step_search, finish, claim_words, NULL};
+    static const gr_method method = {start, gr_decoder_step_search, gr_decoder_complete_search,
+                                     claim_words, NULL};
     return &method;
 }
 
@@ -192,16 +188,14 @@ size_t gr_words_size(const gr_recognizer *recognizer) {
 
 gr_status gr_use_words(gr_recognizer *recognizer, void *memory, size_t size, const gr_list *words,
                        const gr_loop_settings *settings) {
-    const bool is_sound = (memory != NULL) && (words != NULL) && gr_weighting_is_sound(settings) &&
+    const bool is_sound = (words != NULL) && gr_weighting_is_sound(settings) &&
                           (settings->ngram != NULL) &&
                           (settings->ngram->token_count == words->name_count);
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, is_sound, &status);
+    const size_t needed = is_sound ? gr_words_size(recognizer) : 0U;
+    gr_decoder *decoder = gr_begin_method(recognizer, memory, size, needed, &status);
     if ((decoder == NULL) || !is_sound) {
         return status;
-    }
-    if (size < gr_words_size(recognizer)) {
-        return GR_ERROR_MEMORY;
     }
     if ((settings->ngram->state_count > (uint32_t)GR_MAX_WORD_STATES) ||
         (words->size > (uint32_t)GR_MAX_WORD_LIST_BYTES)) {

@@ -159,7 +159,7 @@ static gr_status search_chain(gr_mapper *self, gr_bytes labels, int32_t extra, g
 static void search_form(void *context, const gr_text *labels, uint32_t penalty) {
     text_search *search = context;
     if ((search->status == GR_OK) && (penalty < GR_PENALTY_SHORTENED)) {
-        const int32_t extra = (int32_t)penalty * (GR_NAT / (int32_t)GR_LIST_NAT);
+        const int32_t extra = (int32_t)penalty * GR_PRIOR_SCALE;
         search->status = search_chain(search->mapper, (gr_bytes){labels->codes, labels->length},
                                       extra, &search->best);
     }

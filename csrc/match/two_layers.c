@@ -20,15 +20,6 @@ static void pass_layers(gr_filter *filter, gr_costs *costs) {
     gr_slot_costs(&self->second, gr_first_layer_add(&self->first, costs), costs);
 }
 
-static void do_nothing(gr_decoder *decoder) {
-    (void)decoder;
-}
-
-static void claim_nothing(gr_decoder *decoder, gr_claim *claim) {
-    (void)decoder;
-    (void)claim;
-}
-
 static void start_tree(gr_decoder *decoder) {
     gr_tree_method()->start(decoder);
 }
@@ -75,14 +66,14 @@ size_t gr_lattice_size(const gr_recognizer *recognizer, const gr_lattice_setting
 
 gr_status gr_use_lattice(gr_recognizer *recognizer, void *memory, size_t size,
                          const gr_lattice_settings *settings) {
-    static const gr_method first_layer_alone = {do_nothing, do_nothing, do_nothing, claim_nothing,
-                                                NULL};
+    static const gr_method first_layer_alone = {gr_decoder_rest, gr_decoder_rest, gr_decoder_rest,
+                                                NULL, NULL};
     const gr_lattice_settings chosen = (settings == NULL) ? gr_default_lattice() : *settings;
     const size_t least = gr_lattice_size(recognizer, &chosen, 0U);
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, (memory != NULL) && (least > 0U), &status);
-    if ((decoder == NULL) || (size < least)) {
-        return (decoder == NULL) ? status : GR_ERROR_MEMORY;
+    gr_decoder *decoder = gr_begin_method(recognizer, memory, size, least, &status);
+    if (decoder == NULL) {
+        return status;
     }
     const uint32_t room = ((size - least) < LARGEST_ROOM) ? (uint32_t)(size - least) : LARGEST_ROOM;
     gr_arena arena = gr_arena_at(memory);

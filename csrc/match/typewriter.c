@@ -1,37 +1,20 @@
 #include "grapheme/typewriter.h"
 
+#include "lm/loop_method.h"
 #include "match/mapper.h"
 #include "recognizer.h"
-#include "search/grapheme_loop.h"
 
 typedef struct {
-    gr_loop loop;
+    gr_loop loop; /* first, as lm/loop_method.h wants it */
     gr_distance distance;
     uint32_t results;
-    bool has_ended;
 } typewriter;
-
-static void start(gr_decoder *decoder) {
-    typewriter *self = decoder->state;
-    self->has_ended = false;
-    gr_loop_start(&self->loop, &decoder->search);
-}
-
-static void finish(gr_decoder *decoder) {
-    typewriter *self = decoder->state;
-    self->has_ended = true;
-}
-
-static void heard(gr_decoder *decoder, gr_text *labels) {
-    const typewriter *self = decoder->state;
-    (void)gr_loop_chain(&self->loop, &decoder->search, self->has_ended, labels);
-}
 
 static void claim_nearest(gr_decoder *decoder, gr_claim *claim) {
     typewriter *self = decoder->state;
     gr_distance *distance = &self->distance;
     gr_text chain;
-    const int32_t cost = gr_loop_chain(&self->loop, &decoder->search, self->has_ended, &chain);
+    const int32_t cost = gr_loop_chain(&self->loop, &decoder->search, decoder->has_ended, &chain);
     const uint32_t length =
         (chain.length < distance->max_slots) ? chain.length : distance->max_slots;
     const gr_edits edits = gr_chain_edits(decoder->image);
@@ -80,14 +63,15 @@ size_t gr_typewriter_size(const gr_recognizer *recognizer, const gr_typewriter_s
 
 gr_status gr_use_typewriter(gr_recognizer *recognizer, void *memory, size_t size,
                             const gr_typewriter_settings *settings) {
-    static const gr_method method = {start, gr_decoder_step_search, finish, claim_nearest, heard};
-    const size_t needed = gr_typewriter_size(recognizer, settings);
+    static const gr_method method = {gr_loop_method_start, gr_decoder_step_search, gr_decoder_rest,
+                                     claim_nearest, gr_loop_method_heard};
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, (memory != NULL) && (needed > 0U), &status);
-    if (status == GR_OK) {
-        status =
-            (size < needed) ? GR_ERROR_MEMORY : gr_loop_check(&settings->loop, decoder->alphabet);
+    gr_decoder *decoder = gr_begin_method(recognizer, memory, size,
+                                          gr_typewriter_size(recognizer, settings), &status);
+    if (decoder == NULL) {
+        return status;
     }
+    status = gr_loop_check(&settings->loop, decoder->alphabet);
     if (status == GR_OK) {
         gr_arena arena = gr_arena_at(memory);
         decoder->state = lay_out_typewriter(decoder, settings, &arena);

@@ -138,18 +138,12 @@ gr_status gr_use_anywhere(gr_recognizer *recognizer, void *memory, size_t size) 
     static const gr_method method = {start_anywhere, step_anywhere, finish_anywhere, claim_found,
                                      NULL};
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, memory != NULL, &status);
-    if (decoder == NULL) {
-        return status;
+    gr_decoder *decoder =
+        gr_begin_list_method(recognizer, memory, size, gr_anywhere_size(), &status);
+    if (decoder != NULL) {
+        gr_arena arena = gr_arena_at(memory);
+        decoder->state = gr_arena_take(&arena, sizeof(anywhere));
+        decoder->method = &method;
     }
-    if (decoder->names.count == 0U) {
-        return GR_ERROR_ORDER;
-    }
-    if (size < gr_anywhere_size()) {
-        return GR_ERROR_MEMORY;
-    }
-    gr_arena arena = gr_arena_at(memory);
-    decoder->state = gr_arena_take(&arena, sizeof(anywhere));
-    decoder->method = &method;
-    return GR_OK;
+    return status;
 }

@@ -41,32 +41,25 @@ gr_status gr_grammar_open(gr_grammar *grammar, const void *image, size_t size) {
         return GR_ERROR_ARGUMENT;
     }
     *grammar = (gr_grammar){{NULL, 0U, 0U, 0U}, 0U};
-    gr_tree tree;
+    gr_list words;
     gr_automaton automaton;
     gr_status status = gr_image_check(image, size, GR_GRAMMAR_MAGIC, GR_GRAMMAR_VERSION);
     if (status == GR_OK) {
-        status = gr_tree_open(&tree, image);
+        status = gr_list_in(&words, image);
     }
     if (status == GR_OK) {
         status = gr_automaton_open(&automaton, image);
     }
     if (status == GR_OK) {
-        const gr_image_header *header = image;
-        *grammar =
-            (gr_grammar){{image, header->size, tree.header.name_count, 0U}, automaton.slot_count};
+        *grammar = (gr_grammar){words, automaton.slot_count};
     }
     return status;
 }
 
-static gr_string as_string(gr_bytes piece) {
-    return (gr_string){(const char *)piece.data, piece.size};
-}
-
 gr_string gr_grammar_slot_name(const gr_grammar *grammar, uint32_t slot) {
-    return as_string(
-        gr_piece_of((grammar == NULL) ? NULL : grammar->words.image, SLOT_NAMES, slot));
+    return gr_text_piece_of((grammar == NULL) ? NULL : grammar->words.image, SLOT_NAMES, slot);
 }
 
 gr_string gr_grammar_text(const void *image, uint32_t text) {
-    return as_string(gr_piece_of(image, GR_TAG('T', 'E', 'X', 'T'), text));
+    return gr_text_piece_of(image, GR_TAG('T', 'E', 'X', 'T'), text);
 }

@@ -33,13 +33,10 @@ gr_status gr_use_phrases(gr_recognizer *recognizer, void *memory, size_t size,
     static const gr_method phrases = {start_phrase, step_phrase, gr_decoder_complete_search,
                                       gr_phrases_claim, NULL};
     gr_status status = GR_OK;
-    gr_decoder *decoder =
-        gr_begin_change(recognizer, (memory != NULL) && (grammar != NULL), &status);
+    const size_t needed = (grammar != NULL) ? gr_phrases_size() : 0U;
+    gr_decoder *decoder = gr_begin_method(recognizer, memory, size, needed, &status);
     if (decoder == NULL) {
         return status;
-    }
-    if (size < gr_phrases_size()) {
-        return GR_ERROR_MEMORY;
     }
     gr_arena arena = gr_arena_at(memory);
     gr_phrases *self = gr_arena_take(&arena, sizeof *self);

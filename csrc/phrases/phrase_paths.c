@@ -40,7 +40,7 @@ uint32_t gr_ways_from(const gr_phrase_graph *graph, gr_state state, gr_way *ways
              at++) {
             const uint32_t index = automaton->nodes[node].first_edge + at;
             const gr_edge *edge = &automaton->edges[index];
-            const int32_t form = ((int32_t)entry.cost - paid) * (GR_NAT / (int32_t)GR_LIST_NAT);
+            const int32_t form = ((int32_t)entry.cost - paid) * GR_PRIOR_SCALE;
             ways[count] = (gr_way){edge->to, index, 0U, edge->tags, edge->cost + gr_max(form, 0)};
             count++;
         }
@@ -64,14 +64,14 @@ bool gr_way_to_end(const gr_phrase_graph *graph, gr_state state, gr_way *way) {
 }
 
 static uint32_t mixed(uint32_t hash, uint32_t meaning) {
-    return (meaning == 0U) ? hash : ((hash ^ meaning) * 16777619U);
+    return (meaning == 0U) ? hash : gr_hash(hash, meaning);
 }
 
 uint32_t gr_meaning_of(const gr_phrase_graph *graph, gr_state state, const gr_way *way) {
     const gr_grammar_node *node = &graph->automaton.nodes[way->to];
     const gr_trace *meanings = &graph->meanings;
     uint32_t hash =
-        mixed(mixed(mixed(mixed(2166136261U, node->intent), node->tags), way->tags), way->fill);
+        mixed(mixed(mixed(mixed(GR_EMPTY_HASH, node->intent), node->tags), way->tags), way->fill);
     for (uint32_t link = gr_trace_link_of(meanings, state.history); link != GR_ROOT_LINK;
          link = meanings->previous[link]) {
         hash = mixed(hash, meanings->whats[link]);

@@ -2,17 +2,14 @@
 
 #include "lexicon/forms.h"
 
-#define MAX_PENALTY 50U
-#define PRIOR_SCALE (GR_NAT / (int32_t)GR_LIST_NAT)
-
 /* A name costs 0.4 ln(names), so that a command beats a village that sounds much like it. */
 #define COST_A_DOUBLING 18
 
 static bool binding_is_sound(const gr_slot *binding, uint32_t slot, uint32_t count) {
-    const bool tie_is_sound =
-        (binding->group_slot < count) && (binding->group_slot != slot) &&
-        ((binding->group_penalty <= MAX_PENALTY) || (binding->group_penalty == (uint32_t)GR_ONLY));
-    return (binding->unknown_penalty <= MAX_PENALTY) &&
+    const bool tie_is_sound = (binding->group_slot < count) && (binding->group_slot != slot) &&
+                              ((binding->group_penalty <= (uint32_t)GR_MAX_PENALTY) ||
+                               (binding->group_penalty == (uint32_t)GR_ONLY));
+    return (binding->unknown_penalty <= (uint32_t)GR_MAX_PENALTY) &&
            ((binding->group_penalty == 0U) || tie_is_sound);
 }
 
@@ -168,7 +165,7 @@ bool gr_last_fill_fits(gr_slots *slots, const gr_fills *path) {
 }
 
 int32_t gr_fill_prior(const gr_slots *slots, uint32_t fill) {
-    return (int32_t)leaf_of(slots, fill).cost * PRIOR_SCALE;
+    return (int32_t)leaf_of(slots, fill).cost * GR_PRIOR_SCALE;
 }
 
 /* Whether all of a fill's entries have the prior of their node. */

@@ -17,7 +17,7 @@ void gr_list_prefer(gr_active_list *active, uint32_t group, uint32_t penalty) {
 }
 
 int32_t gr_list_prior_scale(const gr_active_list *active) {
-    return active->without_priors ? 0 : (GR_NAT / (int32_t)GR_LIST_NAT);
+    return active->without_priors ? 0 : GR_PRIOR_SCALE;
 }
 
 gr_status gr_name_graph_use(gr_name_graph *names, const gr_list *lists, uint32_t count,

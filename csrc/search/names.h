@@ -13,8 +13,6 @@
 #define GR_LIST_ENDED 0x200U /* after GR_LABEL_END; the position is then that of the entries */
 #define GR_LIST_HISTORY_BITS 10U
 
-#define GR_MAX_GROUP_PENALTY 50U
-
 typedef struct {
     gr_list list;
     gr_tree tree;
@@ -57,7 +55,7 @@ static inline bool gr_lists_are_sound(const gr_list *lists, uint32_t count) {
 static inline bool gr_preference_is_sound(const gr_name_graph *names, uint32_t list, uint32_t group,
                                           uint32_t penalty) {
     return (list < names->count) && (group < names->lists[list].list.group_count) &&
-           ((penalty <= GR_MAX_GROUP_PENALTY) || (penalty == (uint32_t)GR_ONLY));
+           ((penalty <= (uint32_t)GR_MAX_PENALTY) || (penalty == (uint32_t)GR_ONLY));
 }
 
 /* Activates all the lists or, if one fails, changes nothing. */

@@ -6,7 +6,6 @@
 #include "search/viterbi.h"
 
 #define GR_ROOT_LINK 0U /* nothing has been passed */
-#define GR_MAX_LINKS 32768U
 
 typedef struct {
     uint32_t *whats;    /* by link: the graph's own word, such as a grapheme or an entry */

@@ -11,13 +11,11 @@
 #define PIECE_MASK 0xFFU
 #define TWICE 0x80U /* in a piece */
 #define PHRASE_MASK ((1U << GR_PHRASE_BITS) - 1U)
-#define DEAREST_ARC (100 * GR_NAT)
 
 typedef struct {
     gr_phrasebook book;
     gr_loop loop;    /* for its n-gram, weights and trace */
     gr_ranking best; /* a handle is a token's index */
-    bool has_ended;
 } letter_writer;
 
 /* Appends labels, in which a space may also be GR_MEANS_HYPHEN. */
@@ -35,7 +33,7 @@ static void put_piece(const letter_writer *self, uint32_t piece, gr_text *letter
 static int32_t token_cost(const gr_loop *loop, uint32_t *context, uint32_t token) {
     const int32_t cost =
         (loop->ngram.image != NULL) ? gr_ngram_step(&loop->ngram, context, token) : 0;
-    return gr_weighted(gr_min(cost, DEAREST_ARC), loop->weight_q8);
+    return gr_weighted(gr_min(cost, GR_DEAREST_ARC), loop->weight_q8);
 }
 
 /* Moves the position on by a piece, and returns the cost. */
@@ -52,7 +50,7 @@ static int32_t write_piece(const letter_writer *self, uint32_t piece, uint32_t *
                            (letter < self->loop.label_count) ? letter : GR_LABEL_SPACE);
     }
     *position = (context << PIECE_BITS) | piece;
-    return gr_clamp(cost, -DEAREST_ARC, DEAREST_ARC);
+    return gr_clamp(cost, -GR_DEAREST_ARC, GR_DEAREST_ARC);
 }
 
 static uint32_t letter_arcs(void *graph, gr_state state, gr_arc *arcs) {
@@ -96,15 +94,8 @@ static void start_letters(gr_decoder *decoder) {
                                        .graph = self,
                                        .goes_on_after_names = true,
                                        .after_frame = collect_pieces};
-    self->has_ended = false;
     gr_trace_reset(&self->loop.trace);
     gr_viterbi_add_start(&decoder->search, (gr_state){self->loop.ngram.start << PIECE_BITS, 0U});
-}
-
-static void finish_letters(gr_decoder *decoder) {
-    letter_writer *self = decoder->state;
-    self->has_ended = true;
-    gr_decoder_complete_search(decoder);
 }
 
 /* Of a path with more than GR_MAX_TEXT letters, the first ones. */
@@ -134,14 +125,14 @@ static void rank_letters(gr_decoder *decoder, gr_claim *claim) {
         const bool is_silent = (token->sound == GR_LABEL_SPACE) &&
                                (gr_token_cost(token) < search->cutoff); /* the start's token */
         uint32_t context = token->state.position >> PIECE_BITS;
-        gr_result result = {.row = 2166136261U, .handle = i, .cost = gr_token_cost(token)};
+        gr_result result = {.row = GR_EMPTY_HASH, .handle = i, .cost = gr_token_cost(token)};
         if (is_silent || gr_token_is_final(search, token)) {
             gr_text letters;
             letters_of(self, token->state, &letters);
             for (size_t at = 0U; at < letters.length; at++) { /* so that each text comes once */
-                result.row = (result.row ^ letters.codes[at]) * 16777619U;
+                result.row = gr_hash(result.row, letters.codes[at]);
             }
-            if (self->has_ended && (letters.length > 0U)) {
+            if (decoder->has_ended && (letters.length > 0U)) {
                 result.cost += token_cost(&self->loop, &context, self->loop.label_count);
             }
             gr_ranking_offer(&self->best, &result);
@@ -185,8 +176,8 @@ size_t gr_letters_size(const gr_recognizer *recognizer) {
 }
 
 static const gr_method *letters_method(void) {
-    static const gr_method method = {start_letters, gr_decoder_step_search, finish_letters,
-                                     rank_letters, NULL};
+    static const gr_method method = {start_letters, gr_decoder_step_search,
+                                     gr_decoder_complete_search, rank_letters, NULL};
     return &method;
 }
 
@@ -194,12 +185,12 @@ gr_status gr_use_letters(gr_recognizer *recognizer, void *memory, size_t size,
                          const gr_loop_settings *settings) {
     gr_status status = GR_OK;
     gr_decoder *decoder =
-        gr_begin_change(recognizer, (memory != NULL) && (settings != NULL), &status);
-    gr_phrasebook book;
-    if (status == GR_OK) {
-        status = (size < gr_letters_size(recognizer)) ? GR_ERROR_MEMORY
-                                                      : gr_phrasebook_open(&book, decoder->image);
+        gr_begin_method(recognizer, memory, size, gr_letters_size(recognizer), &status);
+    if (decoder == NULL) {
+        return status;
     }
+    gr_phrasebook book;
+    status = gr_phrasebook_open(&book, decoder->image);
     if (status == GR_OK) {
         status = gr_loop_check(settings, decoder->alphabet);
     }

@@ -194,16 +194,13 @@ gr_status gr_use_spelling(gr_recognizer *recognizer, void *memory, size_t size,
     static const gr_method method = {start_spelling, gr_decoder_step_search,
                                      gr_decoder_complete_search, claim_spelled, NULL};
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, memory != NULL, &status);
+    gr_decoder *decoder =
+        gr_begin_list_method(recognizer, memory, size, gr_spelling_size(), &status);
     if (decoder == NULL) {
         return status;
     }
-    if (decoder->names.count == 0U) {
-        return GR_ERROR_ORDER;
-    }
     gr_phrasebook book;
-    status =
-        (size < gr_spelling_size()) ? GR_ERROR_MEMORY : gr_phrasebook_open(&book, decoder->image);
+    status = gr_phrasebook_open(&book, decoder->image);
     if (status == GR_OK) {
         gr_arena arena = gr_arena_at(memory);
         speller *self = gr_arena_take(&arena, sizeof *self);

@@ -3,13 +3,6 @@
 #include "tutor/doubt.h"
 #include "tutor/prompt.h"
 
-#define FRAME_MS 30U
-
-typedef struct {
-    gr_reading_text prompt;
-    bool has_ended;
-} tutor;
-
 gr_reading_settings gr_default_reading(void) {
     return (gr_reading_settings){.skip = 12 * GR_NAT,
                                  .repeat = 10 * GR_NAT,
@@ -20,29 +13,17 @@ gr_reading_settings gr_default_reading(void) {
 }
 
 static void start(gr_decoder *decoder) {
-    tutor *self = decoder->state;
-    self->has_ended = false;
-    gr_prompt_start(&self->prompt, &decoder->search, &decoder->costs);
-}
-
-static void finish(gr_decoder *decoder) {
-    tutor *self = decoder->state;
-    self->has_ended = true;
-}
-
-static void claim_no_names(gr_decoder *decoder, gr_claim *claim) {
-    (void)decoder;
-    (void)claim;
+    gr_prompt_start(decoder->state, &decoder->search, &decoder->costs);
 }
 
 static const gr_method *reading_method(void) {
-    static const gr_method method = {start, gr_decoder_step_search, finish, claim_no_names, NULL};
+    static const gr_method method = {start, gr_decoder_step_search, gr_decoder_rest, NULL, NULL};
     return &method;
 }
 
 /* With an arena that only counts, this checks the words and adds up the memory. */
 static gr_status lay_out(const gr_decoder *decoder, const gr_string *words, uint32_t count,
-                         gr_arena *arena, tutor **self) {
+                         gr_arena *arena, gr_reading_text **self) {
     if ((words == NULL) || (count == 0U)) {
         return GR_ERROR_ARGUMENT;
     }
@@ -51,16 +32,16 @@ static gr_status lay_out(const gr_decoder *decoder, const gr_string *words, uint
     }
     gr_language language;
     gr_reading_text trial;
-    *self = gr_arena_take(arena, sizeof(tutor));
+    *self = gr_arena_take(arena, sizeof trial);
     const gr_status status = gr_language_open(&language, decoder->image);
     return (status != GR_OK) ? status
-                             : gr_prompt_init((*self != NULL) ? &(*self)->prompt : &trial,
-                                              &language, words, count, &decoder->search, arena);
+                             : gr_prompt_init((*self != NULL) ? *self : &trial, &language, words,
+                                              count, &decoder->search, arena);
 }
 
 size_t gr_reading_size(const gr_recognizer *recognizer, const gr_string *words, uint32_t count) {
     gr_arena arena = gr_arena_at(NULL);
-    tutor *none = NULL;
+    gr_reading_text *none = NULL;
     const bool is_sound = (recognizer != NULL) &&
                           (lay_out(&recognizer->decoder, words, count, &arena, &none) == GR_OK);
     return is_sound ? arena.used : 0U;
@@ -76,7 +57,7 @@ gr_status gr_use_reading(gr_recognizer *recognizer, void *memory, size_t size,
     gr_decoder *decoder =
         gr_begin_change(recognizer, (memory != NULL) && (dearest <= GR_MAX_READING_COST), &status);
     gr_arena arena = gr_arena_at(NULL);
-    tutor *self = NULL;
+    gr_reading_text *self = NULL;
     if (status == GR_OK) {
         status = lay_out(decoder, words, count, &arena, &self);
     }
@@ -88,7 +69,7 @@ gr_status gr_use_reading(gr_recognizer *recognizer, void *memory, size_t size,
         status = lay_out(decoder, words, count, &arena, &self);
     }
     if ((status == GR_OK) && (self != NULL)) {
-        self->prompt.settings = given;
+        self->settings = given;
         decoder->method = reading_method();
         decoder->state = self;
     }
@@ -104,7 +85,7 @@ static void note_tries(const gr_reading_text *prompt, gr_try_reader reader, gr_w
         if (!found.is_garbage || (found.word < after)) {
             gr_word_mark *mark = &marks[found.word];
             if (mark->tries == 0U) {
-                mark->start_ms = found.start * FRAME_MS;
+                mark->start_ms = found.start * GR_FRAME_MS;
                 mark->frames = found.spoken_frames;
                 mark->blur = found.blur;
                 mark->gap = found.gap;
@@ -133,8 +114,7 @@ gr_status gr_reading_marks(gr_recognizer *recognizer, gr_word_mark *marks, uint3
     if (recognizer->decoder.method != reading_method()) {
         return GR_ERROR_ORDER;
     }
-    const tutor *self = recognizer->decoder.state;
-    const gr_reading_text *prompt = &self->prompt;
+    const gr_reading_text *prompt = recognizer->decoder.state;
     if (count != prompt->word_count) {
         return GR_ERROR_ARGUMENT;
     }
@@ -143,7 +123,7 @@ gr_status gr_reading_marks(gr_recognizer *recognizer, gr_word_mark *marks, uint3
     }
     const gr_decoder *decoder = gr_decoder_with_results(recognizer);
     if (decoder != NULL) {
-        note_tries(prompt, gr_prompt_tries(prompt, &decoder->search, self->has_ended), marks);
+        note_tries(prompt, gr_prompt_tries(prompt, &decoder->search, decoder->has_ended), marks);
     }
     judge(marks, count, prompt->settings.threshold_q15);
     return GR_OK;

@@ -109,7 +109,7 @@ static uint32_t begin_words(const gr_reading_text *prompt, gr_state state, gr_ar
         const uint32_t history = beginning(prompt, state.history, word);
         for (uint32_t form = prompt->starts[word]; form < prompt->starts[word + 1U];
              form = form_end(prompt, form)) {
-            const int32_t penalty = prompt->forms[form] * (GR_NAT / (int32_t)GR_LIST_NAT);
+            const int32_t penalty = prompt->forms[form] * GR_PRIOR_SCALE;
             arcs[count] = (gr_arc){{position_of(IN_WORD, word, form + 2U), history},
                                    (int16_t)(jump_cost(prompt, next, word) + penalty),
                                    prompt->forms[form + 1U]};

@@ -8,7 +8,6 @@
 
 /* Less than in a single pass, so that a word that may follow does not take the end of a name. */
 #define UNKNOWN_GRAPHEME_COST (2 * GR_NAT)
-#define MOST_PENALTY 50U
 
 gr_two_pass_settings gr_default_two_pass(void) {
     return (gr_two_pass_settings){.unknown_penalty = 5U,
@@ -83,7 +82,7 @@ static void finish_both_passes(gr_decoder *decoder) {
 
 static bool passes_are_sound(const gr_two_pass_settings *settings) {
     return (settings != NULL) && ((settings->known != NULL) || (settings->known_count == 0U)) &&
-           ((settings->unknown_penalty - 1U) < MOST_PENALTY) &&
+           ((settings->unknown_penalty - 1U) < (uint32_t)GR_MAX_PENALTY) &&
            ((settings->short_list - 1U) < (uint32_t)GR_MAX_MAPPED) &&
            ((uint32_t)settings->prior <= (uint32_t)GR_UNIGRAM_STATE) &&
            ((settings->longest_ms - 1U) < ((uint32_t)GR_MAX_LATTICE_FRAMES * GR_FRAME_MS));
@@ -138,13 +137,14 @@ gr_status gr_use_two_pass(gr_recognizer *recognizer, void *memory, size_t size,
     static const gr_method two_pass = {start_first_pass, step_first_pass, finish_both_passes,
                                        gr_phrases_claim, NULL};
     const size_t needed = gr_two_pass_size(recognizer, settings);
-    const bool is_sound = (needed > 0U) && (memory != NULL) && (grammar != NULL) &&
-                          (slots != NULL) && (settings->slot < grammar->slot_count) &&
+    const bool is_sound = (needed > 0U) && (grammar != NULL) && (slots != NULL) &&
+                          (settings->slot < grammar->slot_count) &&
                           (slots[settings->slot].list.image != NULL);
     gr_status status = GR_OK;
-    gr_decoder *decoder = gr_begin_change(recognizer, is_sound, &status);
-    if ((decoder == NULL) || (size < needed)) {
-        return (decoder == NULL) ? status : GR_ERROR_MEMORY;
+    gr_decoder *decoder =
+        gr_begin_method(recognizer, memory, size, is_sound ? needed : 0U, &status);
+    if (decoder == NULL) {
+        return status;
     }
     status = gr_use_phrases(recognizer, memory, size, grammar, slots);
     const gr_phrases *bound = decoder->state;

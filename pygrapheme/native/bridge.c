@@ -3,6 +3,7 @@
 #include "audio/spectrum.h"
 #include "decide/classifier.h"
 #include "lexicon/forms.h"
+#include "lexicon/scan.h"
 #include "recognizer.h"
 
 int32_t bridge_patches(const void *image, const int16_t *pcm, size_t count, int8_t *patches,
@@ -127,25 +128,12 @@ gr_status bridge_builder_run(gr_builder *builder, uint32_t steps, gr_list *list)
 
 uint32_t bridge_entries(const gr_list *list, uint32_t *entries, uint32_t capacity) {
     gr_tree tree;
-    gr_node node;
     uint32_t count = 0;
-    uint32_t offset = 1; /* nodes lie in the order of a depth-first walk */
     const bool is_open = gr_tree_open(&tree, list->image) == GR_OK;
-    while (is_open && gr_tree_node(&tree, offset, &node)) {
-        uint32_t position = gr_position_at(node.start);
-        uint32_t label = GR_LABEL_SPACE;
-        while ((label != GR_BRANCH) && (label != GR_LABEL_END) &&
-               (gr_offset_of(position) < tree.size)) {
-            label = gr_tree_label(&tree, &position);
-        }
-        offset = gr_offset_of(position);
-        gr_entry entry = {.cost = node.cost, .is_last = label != GR_LABEL_END};
-        for (; !entry.is_last && gr_tree_entry(&tree, offset, &entry); offset = entry.end) {
-            if (count < capacity) {
-                const uint32_t fields[3] = {offset, entry.row, entry.cost};
-                memcpy(&entries[(size_t)count * 3], fields, sizeof fields);
-            }
-            count++;
+    for (gr_scan at = gr_scan_of(&tree); is_open && gr_scan_next(&at); count++) {
+        if (count < capacity) {
+            const uint32_t fields[3] = {at.handle, at.entry.row, at.entry.cost};
+            memcpy(&entries[(size_t)count * 3], fields, sizeof fields);
         }
     }
     return count;

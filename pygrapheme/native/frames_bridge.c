@@ -16,10 +16,6 @@ typedef struct {
     uint32_t room;
 } recording;
 
-static void do_nothing(gr_decoder *decoder) {
-    (void)decoder;
-}
-
 static void keep_frame(gr_decoder *decoder) {
     recording *kept = decoder->state;
     const size_t units = decoder->units.header->unit_count;
@@ -44,7 +40,7 @@ static void load_frame(gr_recognizer *recognizer, const int16_t *frames, size_t 
 
 uint32_t bridge_record(gr_recognizer *recognizer, const int16_t *pcm, size_t count, int16_t *frames,
                        uint32_t capacity) {
-    static const gr_method recorder = {do_nothing, keep_frame, do_nothing, NULL, NULL};
+    static const gr_method recorder = {gr_decoder_rest, keep_frame, gr_decoder_rest, NULL, NULL};
     gr_decoder *decoder = &recognizer->decoder;
     const gr_decoder before = *decoder;
     recording kept = {frames, capacity};
