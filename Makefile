@@ -33,7 +33,7 @@ budget: firmware .venv/dev
 	$(BIN)/python -m firmware_sim.budget
 
 BENCHMARKS := speed lists precision recordings rejection typewriter mapper classic phrases two_pass \
-	words reading spelling dialogues interfaces soak whisper
+	words reading spelling dialogues interfaces limits soak whisper
 
 # About half an hour. It needs espeak-ng.
 bench: .venv/bench

@@ -10,7 +10,7 @@ from benchmarks.task import Task
 from firmware_sim import material
 from pygrapheme import Name
 from pygrapheme.audio import RATE, Pcm, speech_power, to_pcm
-from pygrapheme.evaluation.accuracy import plain
+from pygrapheme.text import plain
 
 _LEVEL = 0.05
 _EDGE_SECONDS = 0.2

@@ -5,7 +5,6 @@ Other arguments name the parts to run: joint, destinations, directory, interrupt
 """
 
 import random
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,9 +22,10 @@ from firmware_sim.scenarios.directory import ROWS, invented_people
 from models.recipes.voices import Espeak, Pico
 from pygrapheme.audio import RATE, Pcm, read_audio, to_pcm
 from pygrapheme.dialog import Dialog, Directory, JointDecision, Row
-from pygrapheme.evaluation.accuracy import Share, plain
-from pygrapheme.files import read_text
+from pygrapheme.evaluation.accuracy import Share
+from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
+from pygrapheme.text import plain
 
 SNR = 10
 CALLS = 400
@@ -121,13 +121,20 @@ def people(given: Material) -> Mapping[str, Sequence[str]]:
     rng, lists = given.rng(ROWS), CORPUS / "lists"
 
     def drawn(name: str, rarest: int) -> list[str]:
-        rows = [line.split("\t") for line in read_text(lists / name).splitlines()[1:]]
-        rows = [row for row in rows if row[0].replace("-", "").isalpha() and letters_of(row[0])]
-        weights = np.array([max(int(row[1]), rarest) for row in rows])
+        table = read_table(lists / name)
+        rows = [
+            (text, max(weight or 0, rarest))
+            for text, weight in zip(table.texts, table.weights, strict=True)
+            if text.replace("-", "").isalpha() and letters_of(text)
+        ]
+        weights = np.array([weight for _, weight in rows])
         return [rows[i][0] for i in rng.choice(len(weights), ROWS, p=weights / weights.sum())]
 
     city = "Münster" if given.tuning else "Aachen"
-    streets = re.findall(f"^(.+)\t{city}$", read_text(lists / "de-streets.tsv.gz"), re.MULTILINE)
+    pairs = read_table(lists / "de-streets.tsv.gz")
+    streets = [
+        street for street, town in zip(pairs.texts, pairs.groups, strict=True) if town == city
+    ]
     return {
         "Nachname": drawn("de-last-names.tsv.gz", _RAREST_LAST_NAME),
         "Vorname": drawn("de-first-names.tsv", 1),

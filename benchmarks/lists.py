@@ -14,9 +14,9 @@ from pathlib import Path
 from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from pygrapheme import Name, NameList, Recognizer
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.lexicon.table import Table
+from pygrapheme.text import plain
 
 _WIDE = {"max_tokens": 20_000, "beam": 30}
 _SMALL = 100

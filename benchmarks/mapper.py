@@ -11,10 +11,10 @@ from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from pygrapheme import Mapper, Model, NameList, NGram, Recognizer
 from pygrapheme.audio import RATE
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.methods.loop import GraphemeLoop
 from pygrapheme.native import lib
+from pygrapheme.text import plain
 
 _TURN = 10  # chains for one before the other has them, so that both meet the same load
 

@@ -16,12 +16,12 @@ from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from pygrapheme import Anywhere, Name, NameList, Phrases, Recognition, Recognizer
 from pygrapheme.audio import RATE, Pcm, read_audio
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
 from pygrapheme.model import as_model
+from pygrapheme.text import plain
 
 MOST_CLIPS = 500
 CARRIERS = {

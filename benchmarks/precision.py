@@ -7,13 +7,13 @@ import torch
 
 from benchmarks.task import load_task
 from pygrapheme import Recognizer
+from pygrapheme.costs import LIST_NAT, NAT
 from pygrapheme.lexicon.builder import entries_of
-from pygrapheme.training.export import NAT, Scoring
+from pygrapheme.training.export import Scoring
 from pygrapheme.training.frontend import patches_of
 from pygrapheme.training.weights import Weights
 from tests import reference
 
-_LIST_NAT = 16
 _LEAD_IN = 280  # GR_LEAD_IN, which the core adds to push-to-talk audio
 
 
@@ -28,7 +28,7 @@ def main() -> None:
     search = reference.ExhaustiveSearch(forms, weights.tying)
 
     def ranking(costs: np.typing.NDArray[np.float64]) -> list[str]:
-        best = rows[np.lexsort((rows, search(costs) + priors / _LIST_NAT))[:200]]
+        best = rows[np.lexsort((rows, search(costs) + priors / LIST_NAT))[:200]]
         return [task.names[row] for row in dict.fromkeys(best.tolist())]
 
     floats, integers = [], []

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from firmware_sim import material
 from pygrapheme.audio import RATE, Pcm
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.manifest import read_manifest
 from pygrapheme.recognizer import Recognizer
+from pygrapheme.text import plain
 
 CORPUS = Path(os.environ.get("CORPUS", "../shared/corpus"))
 

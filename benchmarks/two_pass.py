@@ -15,10 +15,10 @@ from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from pygrapheme import Name, NameList, Recognizer
 from pygrapheme.audio import RATE, Pcm
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.methods.phrases import Phrases
 from pygrapheme.methods.two_pass import PRIORS, TwoPass, known_names
+from pygrapheme.text import plain
 
 NAMES = 17_000
 SIZES = (500, 3000)

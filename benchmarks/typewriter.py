@@ -8,12 +8,13 @@ from benchmarks.task import CORPUS, Task, load_task
 from firmware_sim import material
 from firmware_sim.scenarios.typewriter import NGRAM_BYTES
 from pygrapheme import Lattice, Model, NameList, NGram, Recognition, Recognizer, Typewriter
-from pygrapheme.evaluation.accuracy import TOPS, plain
+from pygrapheme.evaluation.accuracy import TOPS
 from pygrapheme.evaluation.graphemes import NGramRow, ngram_table
 from pygrapheme.frames import record, replay
 from pygrapheme.manifest import read_manifest
 from pygrapheme.methods import Method
 from pygrapheme.plots import figure_in
+from pygrapheme.text import plain
 from pygrapheme.training.edit_costs import hear, learn, with_section
 from pygrapheme.training.edit_matrix import KINDS
 

@@ -18,9 +18,9 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor, logg
 from benchmarks.task import Task, load_task
 from pygrapheme import Model, Recognizer
 from pygrapheme.audio import RATE, Pcm, to_mono
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.progress import tracked
+from pygrapheme.text import plain
 from pygrapheme.training.hardware import fast_dtype
 
 CACHE = Path("build/whisper")

@@ -14,6 +14,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike, file_error
 
 RATE = 16_000
+_LEAST_PEAK = 1 / 64
 Pcm = NDArray[np.int16]
 Samples = NDArray[np.floating[Any]]
 
@@ -41,8 +42,8 @@ def read_audio(
     with open_audio(path) as audio:
         most = min(audio.frames, longest_seconds * checked_rate(audio.samplerate) + 1)
         if span:
-            start = audio.seek(max(round(span[0] * audio.samplerate), 0))
-            most = min(most, max(round(span[1] * audio.samplerate) - start, 0))
+            start, end = (round(min(max(at * audio.samplerate, 0), audio.frames)) for at in span)
+            most = min(most, max(end - audio.seek(start), 0))
         return whole_recording(audio.read(most, "float32"), audio.samplerate, longest_seconds)
 
 
@@ -58,18 +59,35 @@ def whole_recording(audio: ArrayLike, rate: int, longest_seconds: int) -> Pcm:
         )
     if is_ready:
         return np.asarray(samples, np.int16)
+    is_16_bit = rate == RATE and bool((np.rint(samples * 32768) == samples * 32768).all())
     if rate != RATE:
         import soxr
 
         samples = soxr.resample(samples, rate, RATE)
-    # Float audio may pass full scale, and the level means nothing to the recogniser.
-    return to_pcm(samples / max(1.0, float(np.abs(samples).max(initial=0))))
+    return to_pcm(samples / _full_scale(samples, is_16_bit))
 
 
 def checked_rate(rate: int) -> int:
     if not 4_000 <= rate <= 384_000:
         raise GraphemeError(f"a sample rate of {rate} Hz is outside 4,000 to 384,000")
     return rate
+
+
+def _mixed(by_time: Samples) -> Samples:
+    """If the channels cancel out, as with one wired the wrong way round, the loudest serves."""
+    count = by_time.shape[1]
+    mixed = by_time @ np.full(count, 1 / count, np.float32)
+    energies = np.einsum("tc,tc->c", by_time, by_time)
+    cancels = 4 * count**2 * np.einsum("t,t", mixed, mixed) < energies.max()
+    return np.asarray(by_time[:, energies.argmax()] if cancels else mixed)
+
+
+def _full_scale(samples: Samples, is_16_bit: bool) -> float:
+    """The level means nothing to the recogniser, but the audio has to fit 16 bits."""
+    peak = float(np.abs(samples).max(initial=0))
+    if 0 < peak < _LEAST_PEAK and not is_16_bit:
+        return max(peak, 1e-30) / _LEAST_PEAK
+    return max(peak, 1)
 
 
 def to_mono(audio: ArrayLike) -> Samples:
@@ -86,7 +104,7 @@ def to_mono(audio: ArrayLike) -> Samples:
     elif not np.isfinite(samples).all():
         raise GraphemeError("the audio has samples that are not finite numbers")
     if samples.ndim == 2 and samples.size:
-        samples = samples.mean(axis=int(samples.shape[1] <= max(samples.shape[0], 8)))
+        return _mixed(samples if samples.shape[1] <= max(samples.shape[0], 8) else samples.T)
     return samples.ravel()
 
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from pygrapheme.audio import RATE, Pcm
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
-from pygrapheme.evaluation.accuracy import plain
-from pygrapheme.frames import FRAME_SECONDS, NAT, Alignment, Frames, align, record, replay
+from pygrapheme.frames import FRAME_SECONDS, Alignment, Frames, align, record, replay
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.builder import entries_of
 from pygrapheme.native import ffi, lib
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.results import Recognition
 from pygrapheme.stream import Endpointing, Stream
+from pygrapheme.text import plain
 
 _STRETCH_FRAMES = 4
 

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pygrapheme.audio import RATE, Pcm
+from pygrapheme.costs import NAT
 from pygrapheme.explanation import Explanation
-from pygrapheme.frames import FRAME_SECONDS, NAT, by_grapheme
+from pygrapheme.frames import FRAME_SECONDS, by_grapheme
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.plots import figure_in
 from pygrapheme.text import printable

@@ -27,17 +27,35 @@ def read_text(path: Path) -> str:
     return text
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Leaves either the old file or the whole new one."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+def _replace(target: Path, data: bytes) -> None:
+    partial = target.with_name(f".{os.urandom(8).hex()}.partial")
     try:
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            partial.chmod(target.stat().st_mode)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leaves either the old file or the whole new one. A link, pipe or device stays what it is."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise file_error(path, error) from error
+
+
+def refuse_overwriting(output: Path | None, *inputs: PathLike | None) -> None:
+    for given in map(Path, filter(None, inputs)):
+        if output and output.is_file() and given.exists() and output.samefile(given):
+            raise GraphemeError(f"{output}: this is the input; name another output")
 
 
 def file_error(path: PathLike, error: Exception) -> GraphemeError:

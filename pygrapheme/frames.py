@@ -11,7 +11,6 @@ from pygrapheme.native import check, ffi, lib
 from pygrapheme.stream import Stream
 
 FRAME_SECONDS = 0.03
-NAT = 64
 
 Frames = NDArray[np.int16]
 """[frame, cost]; frames_bridge.h has the layout."""

@@ -3,9 +3,10 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 from pygrapheme.audio import Pcm, read_audio
 from pygrapheme.disk_dict import DiskDict
@@ -81,8 +82,43 @@ def _lines(path: Path) -> Iterator[str]:
     yield from io.StringIO(read_text(path), newline=None)
 
 
+def _rows(path: Path) -> "csv.DictReader[Any]":
+    """Common Voice quotes nothing, and its sentences may begin with a quotation mark."""
+    lines = _lines(path)
+    header = next(lines, "")
+    delimiter = next((mark for mark in "\t;," if mark in header), "\t")
+    headings = [
+        cell.strip().lower() for cell in next(csv.reader([header], delimiter=delimiter), [])
+    ]
+    is_quoted = delimiter != "\t" or header.startswith('"')
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    return csv.DictReader(
+        lines, headings, restval="", delimiter=delimiter, quoting=quoting, strict=True
+    )
+
+
+def _file(folder: Path, written: str) -> Path:
+    """The manifest may come from Windows."""
+    path = folder / written.strip()
+    return (
+        folder / written.strip().replace("\\", "/")
+        if "\\" in written and not path.exists()
+        else path
+    )
+
+
+def _span(row: Mapping[str, str]) -> tuple[float, float] | None:
+    start, end = (
+        row.get(f"{edge}_seconds", "").strip().replace(",", ".") for edge in ("start", "end")
+    )
+    span = float(start or 0), float(end or math.inf)
+    if not 0 <= span[0] < span[1]:
+        raise ValueError(f"{start} to {end} is no span of time")
+    return span if start or end else None
+
+
 def _table(path: Path) -> Iterator[Record]:
-    rows = csv.DictReader(_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    rows = _rows(path)
     columns, folder = set(rows.fieldnames or ()), path.parent.resolve()
     if {"path", "sentence", "client_id"} <= columns:
         yield from (
@@ -90,20 +126,21 @@ def _table(path: Path) -> Iterator[Record]:
         )
         return
     if not {"path", "text"} <= columns:
-        raise GraphemeError(f"{path}: a manifest needs tab-separated columns 'path' and 'text'")
-    for row in rows:
-        try:
-            start, end = row.get("start_seconds"), row.get("end_seconds")
-            span = (float(start or 0), float(end)) if end else None
-            if span and not 0 <= span[0] < span[1] < math.inf:
-                raise ValueError(f"{start} to {end} is no span of time")
-        except ValueError as error:
-            note(f"Left out {path}, line {rows.line_num}: {error}")
-            continue
-        if row["path"].strip():
-            original = folder / row["original"] if row.get("original") else None
-            text, speaker = row["text"].strip(), row.get("speaker", "")
-            yield Record(folder / row["path"], text, speaker, original, span)
+        raise GraphemeError(f"{path}: a manifest's first row needs the headings 'path' and 'text'")
+    try:
+        for row in (row for row in rows if row["path"].strip()):
+            try:
+                if rows.reader.dialect.delimiter != "\t" and "".join(row.get(None, "")).strip():
+                    raise ValueError("more cells than the header has; quote the text")
+                span = _span(row)
+            except ValueError as error:
+                note(f"Left out {path}, line {rows.line_num + 1}: {error}")
+                continue
+            original = _file(folder, row["original"]) if row.get("original") else None
+            text, speaker = row["text"].strip(), row.get("speaker", "").strip()
+            yield Record(_file(folder, row["path"]), text, speaker, original, span)
+    except csv.Error as error:
+        raise GraphemeError(f"{path}:{rows.line_num + 2}: {error}") from error
 
 
 def _keyed_lines(path: Path) -> Iterator[tuple[str, str]]:

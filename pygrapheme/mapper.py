@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
-from pygrapheme.frames import NAT
 from pygrapheme.lattice_image import LatticeImage, LatticeLike
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.recognizer import Names, as_lists
 from pygrapheme.results import Result
-from pygrapheme.stream import prefer_group, result_of
+from pygrapheme.stream import checked_count, prefer_group, result_of
 
 _DEAREST_ALLOWANCE = 15
 
@@ -107,8 +107,7 @@ class Mapper:
     def _results(
         self, search: Callable[..., None], n: int, group: str | None, penalty: int | None
     ) -> list[Result]:
-        if not 1 <= n <= lib.GR_MAX_MAPPED:
-            raise GraphemeError(f"the number of results must be 1 to {lib.GR_MAX_MAPPED}")
+        checked_count(n, lib.GR_MAX_MAPPED)
         memory = ffi.new("uint8_t[]", self._size)
         mapper = self._open(memory)
         prefer_group(partial(lib.gr_mapper_prefer_group, mapper), self.lists, group, penalty)

@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
 from pygrapheme.image import Image, map_file
 from pygrapheme.native import check, ffi, lib
@@ -20,7 +21,11 @@ class Model:
             self.image: Image = source
         else:
             shipped = SHIPPED / f"{source}.model"
-            self.image = map_file(shipped if shipped.is_file() else Path(source))
+            path = shipped if shipped.is_file() else Path(source)
+            if not path.suffix and not path.exists():
+                known = ", ".join(sorted(model.stem for model in SHIPPED.glob("*.model")))
+                raise GraphemeError(f"{source}: no such file; the shipped models are {known}")
+            self.image = map_file(path)
         self._memory = ffi.from_buffer(self.image)
         self.handle = ffi.new("gr_model *")
         status = lib.gr_model_open(self.handle, self._memory, len(self.image))

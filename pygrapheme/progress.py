@@ -5,11 +5,13 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from pygrapheme.text import printable
+
 T = TypeVar("T")
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def tracked(items: Iterable[T], what: str, total: int) -> Iterator[T]:

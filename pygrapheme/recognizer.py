@@ -13,7 +13,7 @@ from pygrapheme.files import PathLike
 from pygrapheme.lattice_image import LatticeLike
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
-from pygrapheme.methods import LONGEST_SECONDS, Method
+from pygrapheme.methods import Method
 from pygrapheme.methods.lattice import decode_lattice
 from pygrapheme.model import Model, ModelLike, as_model
 from pygrapheme.native import ffi, lib
@@ -35,9 +35,7 @@ def as_lists(names: PathLike | NameList | Iterable[object], model: Model) -> lis
     return lists
 
 
-def one_utterance(
-    audio: PathLike | ArrayLike, rate: int | None, longest_seconds: int = LONGEST_SECONDS
-) -> Pcm:
+def one_utterance(audio: PathLike | ArrayLike, rate: int | None, longest_seconds: int) -> Pcm:
     if isinstance(audio, str | os.PathLike):
         return read_audio(audio, longest_seconds)
     if rate is None:

@@ -33,6 +33,12 @@ class Endpointing:
     longest: float = _DEFAULT_ENDPOINTING.longest_ms / 1000
 
 
+def checked_count(n: int, most: int = lib.GR_MAX_RESULTS) -> int:
+    if not 1 <= n <= most:
+        raise GraphemeError(f"the number of results must be 1 to {most}")
+    return n
+
+
 def result_of(found: Any, names: NameList) -> Result:
     """From a gr_result."""
     return Result(
@@ -117,16 +123,9 @@ class Stream:
         group_penalty: int | None = None,
     ) -> None:
         """Starts afresh with these settings; Recognizer.stream explains them."""
-        if not 1 <= n <= lib.GR_MAX_RESULTS:
-            raise GraphemeError(f"the number of results must be 1 to {lib.GR_MAX_RESULTS}")
+        self.n, self._resampler = checked_count(n), None
         lib.gr_cancel(self.handle)
-        lists = [names.handle[0] for names in self.lists]
-        status = lib.gr_use_lists(self.handle, lists, len(lists))
-        if status == lib.GR_ERROR_ALPHABET and self.lists[0].source == str(TOWNS):
-            raise GraphemeError("the default list is German; give this model names (--names)")
-        check(status, ", ".join(names.source for names in self.lists))
-        prefer_group(partial(lib.gr_prefer_group, self.handle), self.lists, group, group_penalty)
-        self.n, self._resampler = n, None
+        self._use_lists(group, group_penalty)
         self.method.select(self)
         if rate not in CORE_RATES:
             import soxr
@@ -143,6 +142,16 @@ class Stream:
         self._rest: Pcm = np.empty(0, np.int16)
         self._samples_taken = 0
         self.restart()
+
+    def _use_lists(self, group: str | None, penalty: int | None) -> None:
+        lists = self.lists
+        if group is not None and not lists:
+            lists = [own for own in self.method.own_lists() if own.find_group(group) is not None]
+        status = lib.gr_use_lists(self.handle, [names.handle[0] for names in lists], len(lists))
+        if status == lib.GR_ERROR_ALPHABET and lists[0].source == str(TOWNS):
+            raise GraphemeError("the default list is German; give this model names (--names)")
+        check(status, ", ".join(names.source for names in lists))
+        prefer_group(partial(lib.gr_prefer_group, self.handle), lists, group, penalty)
 
     def restart(self) -> None:
         """Begins the next utterance, with any audio that came after the last one's endpoint."""

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 
 import numpy as np
 import pytest
@@ -143,3 +144,50 @@ def test_rejection_by_list_size_with_a_plot(wav, tmp_path):
 def test_options_that_would_be_ignored_are_refused(options, message):
     status, out, err = cli("recognize", "a.wav", *options.split())
     assert (status, out) == (1, "") and message in err
+
+
+def test_version():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert cli("--version")[:2] == (0, f"pygrapheme {declared}\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
+def test_a_piped_file_is_not_taken_for_raw_pcm(drive, tmp_path):
+    soundfile.write(tmp_path / "a.wav", soxr.resample(drive, 16_000, 44_100), 44_100)
+    piped = (tmp_path / "a.wav").read_bytes()
+    status, out, err = cli("listen", stdin=piped)
+    assert (status, out) == (1, "") and "/dev/stdin" in err
+    assert cli("listen", "/dev/stdin", stdin=piped) == cli("listen", tmp_path / "a.wav")
+
+
+def test_json_stays_one_harmless_line(wav, tmp_path):
+    name = "Kassel\x9b\u2028\x85\x7f."
+    (tmp_path / "a.txt").write_text(name, "utf-8")
+    out = cli("recognize", wav("Kassel"), "--names", tmp_path / "a.txt", "--json")[1]
+    assert out.rstrip("\n").isprintable()
+    assert json.loads(out)["results"][0]["name"] == name
+
+
+def test_a_header_gets_source_code(tmp_path):
+    (tmp_path / "a.txt").write_text("Ulm\n")
+    assert cli("compile", tmp_path / "a.txt", "-o", tmp_path / "a.h")[0] == 0
+    assert "const uint32_t a_image[] = {" in (tmp_path / "a.h").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("evaluate a.tsv --snr 0", "--snr needs --noise"),
+        ("evaluate a.tsv --rejection", "two texts or more"),
+        ("evaluate a.tsv --model fr", "the shipped models are de, de-classic, en"),
+        ("train a.tsv -o a.tsv", "this is the input"),
+        ("ngram a.tsv -o a.tsv", "this is the input"),
+        ("dialog --names a.tsv --save a.tsv", "this is the input"),
+    ],
+)
+def test_what_would_mislead_or_destroy_is_refused(tmp_path, monkeypatch, options, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.tsv").write_text("path\ttext\na.wav\tUlm\n")
+    status, out, err = cli(*options.split())
+    assert (status, out) == (1, "") and message in err
+    assert (tmp_path / "a.tsv").read_text() == "path\ttext\na.wav\tUlm\n"

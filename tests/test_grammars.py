@@ -1,6 +1,7 @@
 """JSGF, and the automaton that it becomes."""
 
 import re
+import unicodedata
 from itertools import product
 
 import pytest
@@ -160,3 +161,8 @@ def test_the_command_compiles_a_grammar_and_uses_it(tmp_path, wav):
     status, out, _ = cli("recognize", wav("rufe Peter an"), "--json", *options)
     assert status == 0
     assert '"text": "rufe Peter an"' in out
+
+
+def test_decomposed_umlauts_give_the_same_image():
+    rules = "public <fahr> = über <städte> nach Köln {tschüs};"
+    assert Grammar(text=unicodedata.normalize("NFD", rules)).image == Grammar(text=rules).image

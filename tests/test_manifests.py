@@ -59,3 +59,33 @@ def test_spans_in_any_encoding(tmp_path, capsys, encoding):
     found = [(record.text, record.span) for record in read_manifest(tmp_path / "a.tsv")]
     assert found == [("Köln", (0.5, 1)), ("Ulm", None)]
     assert "line 4" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "path\ttext\nclips/a.wav\tMeier, Anna\n",
+        '"path"\t"text"\n"clips/a.wav"\t"Meier, Anna"\n',
+        "Path \t Text\r\nclips\\a.wav \tMeier, Anna\r\n\t\r\n",
+        'path,text\nclips/a.wav,"Meier, Anna"\n',
+        "path;text\nclips/a.wav;Meier, Anna\n",
+    ],
+)
+def test_a_manifest_as_other_programs_save_it(tmp_path, text):
+    (tmp_path / "a.tsv").write_text(text, newline="")
+    found = [(record.path, record.text) for record in read_manifest(tmp_path / "a.tsv")]
+    assert found == [(tmp_path.resolve() / "clips" / "a.wav", "Meier, Anna")]
+
+
+def test_a_cut_or_swallowed_text_is_named(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("path,text\na.wav,Meier, Anna\n")
+    assert read_manifest(tmp_path / "a.csv") == []
+    assert "line 2: more cells" in capsys.readouterr().err
+    (tmp_path / "a.csv").write_text('path,text\na.wav,"Ulm\nb.wav,Aue\n')
+    with pytest.raises(GraphemeError, match=r"a\.csv:2"):
+        read_manifest(tmp_path / "a.csv")
+
+
+def test_a_start_needs_no_end(tmp_path):
+    files = {"a.wav": None, "train.tsv": "path\ttext\tstart_seconds\na.wav\tUlm\t0,5\n"}
+    assert lay_out(tmp_path, files) == [("Ulm", "", 24_000)]

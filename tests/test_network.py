@@ -4,7 +4,8 @@ import torch
 
 from firmware_sim.material import road_noise, speak
 from pygrapheme import Model, Recognizer
-from pygrapheme.training.export import NAT, Scoring
+from pygrapheme.costs import NAT
+from pygrapheme.training.export import Scoring
 from pygrapheme.training.frontend import PATCH_SIZE, patches_of
 from pygrapheme.training.restore import network_of, tying_of
 from pygrapheme.training.weights import Weights

@@ -130,3 +130,35 @@ def test_threads_share_a_recogniser_with_any_method(name):
 def test_the_english_model_asks_for_names():
     with pytest.raises(GraphemeError, match="default list is German"):
         Recognizer(model="en")
+
+
+def test_channels_that_cancel_out_are_still_heard(towns):
+    pcm = speak("Regensburg")
+    assert towns.recognize(np.stack([pcm, -pcm], axis=1), 16_000) == towns.recognize(pcm, 16_000)
+
+
+def test_faint_audio_with_more_than_16_bits_keeps_them(towns):
+    pcm = speak("Regensburg")
+    for faint in pcm / 32768 * 1e-4, pcm.astype(np.int32), pcm.astype(np.int32) << 8:
+        found = towns.recognize(faint, 16_000)
+        assert (names_of(found)[0], found.accepted) == ("Regensburg", True)
+    assert towns.recognize(pcm // 256 / 32768, 16_000) == towns.recognize(pcm // 256, 16_000)
+
+
+def test_a_group_may_be_typed_in_any_case_and_form():
+    groups = ["Thu\u0308ringen", "Baden-Württemberg", "Mitte", "MITTE"]
+    recognizer = Recognizer([pygrapheme.Name("Neustadt", group=group) for group in groups])
+    for typed, row in ("Thüringen", 0), ("baden württemberg", 1), ("MITTE", 3):
+        found = recognizer.recognize(speak("Neustadt"), 16_000, group=typed)
+        assert [result.id for result in found.results] == [row]
+    with pytest.raises(GraphemeError, match="may be 'MITTE' or 'Mitte'"):
+        recognizer.stream(group="mitte")
+
+
+@pytest.mark.parametrize("name", ["Phrases", "TwoPass"])
+def test_a_group_applies_to_a_grammars_own_lists(name):
+    recognizer, pcm = Recognizer(method=getattr(pygrapheme, name)()), speak("nach Hassel")
+    for group in "Sachsen-Anhalt", "Niedersachsen":
+        results = recognizer.recognize(pcm, 16_000, group=group).results
+        assert (results[0].name, {result.group for result in results}) == ("Hassel", {group})
+    assert len({result.group for result in recognizer.recognize(pcm, 16_000).results}) > 1

@@ -207,3 +207,25 @@ def test_two_processes_under_torchrun_train_one_model(manifest, tmp_path):
     assert done.returncode == 0, done.stderr
     assert done.stderr.count("Step 2 ") == 1
     assert Recognizer(["Ulm"], tmp_path / "a.model").recognize(speak("Ulm"), 16_000).results
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('steps = "many"', "steps must be of the type int"),
+        ("steps = 0", "steps must be above 0"),
+        ("quiet_share = nan", "quiet_share must be 0 or more"),
+        ("noise = 3", "noise must be of the type str"),
+        ("[[source]]", "each with a manifest"),
+    ],
+)
+def test_a_recipes_bad_value_is_named(tmp_path, line, message):
+    (tmp_path / "a.toml").write_text(f'{line}\n[[source]]\nmanifest = "a.tsv"\n')
+    with pytest.raises(GraphemeError, match=message):
+        read_recipe(tmp_path / "a.toml")
+
+
+def test_a_recipes_language_file_lies_beside_it(tmp_path):
+    (tmp_path / "fr.toml").touch()
+    (tmp_path / "a.toml").write_text('language = "fr.toml"\n[[source]]\nmanifest = "a.tsv"\n')
+    assert read_recipe(tmp_path / "a.toml").language == str(tmp_path / "fr.toml")

@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -27,10 +28,26 @@ COMMANDS = [
 """Each is a function of this name, in a module of this name."""
 
 
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"pygrapheme {version('pygrapheme')}")
+        raise typer.Exit
+
+
+def _pygrapheme(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Finds a spoken name in a large list, from its spelling alone."""
+
+
 def _app(arguments: list[str]) -> typer.Typer:
     """With only the command that is asked for, since typer takes time over each."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Finds a spoken name in a large list, from its spelling alone.")(lambda: None)
+    app.callback()(_pygrapheme)
     for command in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         name = command.replace("-", "_")
         app.command(command)(getattr(import_module(f"{__name__}.{name}"), name))

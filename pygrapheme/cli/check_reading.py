@@ -1,4 +1,3 @@
-import json as json_module
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, cast
@@ -7,7 +6,7 @@ from typer import Argument, Option
 
 from pygrapheme.cli import options
 from pygrapheme.recognizer import Recognizer
-from pygrapheme.text import printable
+from pygrapheme.text import as_json, printable
 
 
 def check_reading(
@@ -31,7 +30,7 @@ def check_reading(
     if json:
         words = [asdict(mark) | {"doubt": round(mark.doubt, 4)} for mark in found.marks]
         line = {"audio": str(audio), "words": words, "accepted": found.accepted}
-        print(json_module.dumps(line | {"heard": found.heard}, ensure_ascii=False))
+        print(as_json(line | {"heard": found.heard}))
         return
     correct = sum(mark.verdict == "correct" for mark in found.marks)
     print(f"{printable(audio)}: {correct} of {len(found.marks)} words read correctly")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from pygrapheme.cli import options
 from pygrapheme.errors import GraphemeError
-from pygrapheme.files import write_atomically
+from pygrapheme.files import refuse_overwriting, write_atomically
 from pygrapheme.grammar.grammar import GRAMMAR_SUFFIX, Grammar, is_grammar
 from pygrapheme.grammar.slots import groups_as_list
 from pygrapheme.image import MODEL_MAGIC, Image, as_c_source, pack, sections_of
@@ -15,6 +15,8 @@ from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
 from pygrapheme.progress import note
 from pygrapheme.text import printable
+
+_SOURCE_SUFFIXES = (".c", ".h", ".cc", ".cpp")
 
 
 def compile(
@@ -45,8 +47,7 @@ def compile(
         stem = Path(str(names).removesuffix(".gz")).with_suffix("")
         suffix = GRAMMAR_SUFFIX if is_grammar(names) else "-groups.lex" if groups else ".lex"
         output = Path(f"{stem}{suffix}")
-    if output and output.exists() and names.exists() and output.samefile(names):
-        raise GraphemeError(f"{output}: this is the input; name another output with -o")
+    refuse_overwriting(output, names, model)
     if names.suffix == ".model":
         if output is None or output.suffix == ".lex":
             raise GraphemeError(
@@ -66,16 +67,16 @@ def compile(
         what = f"{len(compiled) - len(compiled.left_out):,} names"
     if show:
         sys.stdout.writelines(
-            f"{printable(name)}\t{form}\n" for name, form in compiled.spoken_forms()
+            f"{printable(name)}\t{printable(form)}\n" for name, form in compiled.spoken_forms()
         )
     if output:
-        write_image(compiled.image, output, printable(what))
+        write_image(compiled.image, output, what)
 
 
 def write_image(image: Image, output: Path, what: str) -> None:
-    if output.suffix == ".c":
+    if output.suffix.lower() in _SOURCE_SUFFIXES:
         symbol = re.sub(r"\W|^(?=\d)", "_", output.stem, flags=re.ASCII) + "_image"
         write_atomically(output, as_c_source(image, symbol).encode())
     else:
         write_atomically(output, bytes(image))
-    note(f"{printable(output)}: {what} in {len(image):,} bytes")
+    note(f"{output}: {what} in {len(image):,} bytes")

@@ -1,4 +1,3 @@
-import json as json_module
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,10 +13,11 @@ from pygrapheme.cli.compile import write_image
 from pygrapheme.cli.output import complain
 from pygrapheme.cli.sources import from_microphone, from_stdin
 from pygrapheme.errors import GraphemeError
+from pygrapheme.files import refuse_overwriting
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.model import as_model
 from pygrapheme.native import lib
-from pygrapheme.text import printable
+from pygrapheme.text import as_json, printable
 
 if TYPE_CHECKING:
     from pygrapheme.dialog import Dialog, Prompt
@@ -38,7 +38,7 @@ def _json_line(audio: Path | None, prompt: "Prompt") -> str:
         "current": prompt.current if results else None,
         "chosen": results[prompt.current] if prompt.chosen else None,
     }
-    return json_module.dumps(line, ensure_ascii=False)
+    return as_json(line)
 
 
 def _screen(audio: Path | None, prompt: "Prompt") -> str:
@@ -109,9 +109,10 @@ def dialog(
     from pygrapheme.dialog import Dialog, Directory
     from pygrapheme.dialog.wording import shipped_file
 
-    for output in filter(None, (save, save_commands)):
-        if names and output.exists() and names.exists() and output.samefile(names):
-            raise GraphemeError(f"{output}: this is the input; name another output")
+    for output in save, save_commands:
+        refuse_overwriting(output, names, model, language, *(audio or ()))
+    if save and save == save_commands:
+        raise GraphemeError("--save and --save-commands need a file each")
     is_piped = audio == [Path("-")] or not (audio or sys.stdin.isatty())
     files = [] if is_piped else audio or []
     opened = as_model(model)

@@ -1,4 +1,3 @@
-import json as json_module
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,9 @@ from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.evaluation.rejection import Rejection, rejection_trials
 from pygrapheme.manifest import Record, read_manifest
 from pygrapheme.recognizer import Recognizer
-from pygrapheme.text import printable
+from pygrapheme.text import as_json, printable
+
+_MOST_DECIBELS = 200
 
 
 @with_search
@@ -24,7 +25,7 @@ def evaluate(
     manifest: Annotated[Path, Argument(help="A TSV with path, text and speaker.")],
     search: Search,
     noise: Annotated[Path | None, Option(help="Mix this recording in.")] = None,
-    snr: Annotated[float, Option(help="Speech over that noise, in dB.")] = 10,
+    snr: Annotated[float | None, Option(help="Speech over that noise, in dB. Default: 10.")] = None,
     rate: Annotated[int, Option(help="Resample to this rate first, such as 8000.")] = RATE,
     endpointer: Annotated[bool, Option("--endpointer", help="Go through the endpointer.")] = False,
     rejection: Annotated[
@@ -45,11 +46,14 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Measure top-1, top-5 and top-10 accuracy, with 95% intervals."""
+    if snr is not None and not (noise and abs(snr) <= _MOST_DECIBELS):
+        raise GraphemeError(f"--snr needs --noise, and lies within {_MOST_DECIBELS} dB of 0")
     records = read_manifest(manifest)
     if not records:
         raise GraphemeError(f"{manifest}: there are no recordings in it")
     trained_on = trained_on or next(manifest.parent.glob("train.tsv"), None)
     training = read_manifest(trained_on) if trained_on else None
+    snr = Condition.snr if snr is None else snr
     condition = Condition(read_audio(noise) if noise else None, snr, checked_rate(rate), endpointer)
     recognizer = search.open(max_tokens, beam)
     if rejection := rejection or bool(list_size or plot):
@@ -73,7 +77,7 @@ def evaluate(
     if rejection:
         figures = asdict(Rejection.of(trials, unlisted))
         lines = (f"{name.replace('_', ' '):20}{value:6.1f}%" for name, value in figures.items())
-        print(json_module.dumps(figures) if json else "\n".join(lines))
+        print(as_json(figures) if json else "\n".join(lines))
         if plot:
             from pygrapheme.evaluation.rejection_plot import plot_rejection
 
@@ -91,7 +95,7 @@ def _report_accuracy(trials: list[Trial], training: list[Record] | None, json: b
     if json:
         report = {name.split()[0]: asdict(part) for name, part in parts.items()}
         report["speakers"] = {name: asdict(part) for name, part in speakers.items()}
-        print(json_module.dumps(report, ensure_ascii=False))
+        print(as_json(report))
     else:
         print(
             f"{'':24} {'clips':>6}" + "".join(f"  {f'top-{n} %':19}" for n in (1, 5, 10)).rstrip()

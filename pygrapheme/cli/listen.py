@@ -10,7 +10,7 @@ from pygrapheme.audio import RATE, open_audio, to_mono
 from pygrapheme.cli import options
 from pygrapheme.cli.output import json_line, label_of, numbered_list
 from pygrapheme.cli.search import Search, with_search
-from pygrapheme.cli.sources import CHUNKS_A_SECOND, Chunks, from_microphone, from_stdin
+from pygrapheme.cli.sources import Chunks, from_file, from_microphone, from_stdin
 from pygrapheme.stream import Stream
 
 _METER_WIDTH = 24
@@ -54,7 +54,7 @@ def listen(
             rate, recognizer.endpointing(wait=0), n=n, group=group, group_penalty=group_penalty
         )
         if file is not None:
-            chunks = iter(file.blocks(rate // CHUNKS_A_SECOND, dtype="float32"))
+            chunks = from_file(file)
         elif audio or not sys.stdin.isatty():
             chunks = from_stdin(rate)
         else:

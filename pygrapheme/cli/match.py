@@ -1,5 +1,4 @@
 import os
-from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,7 @@ from pygrapheme.mapper import Mapper
 from pygrapheme.methods.lattice import decode_lattice
 from pygrapheme.model import as_model
 from pygrapheme.recognizer import Recognizer
-from pygrapheme.text import printable
+from pygrapheme.text import as_json, printable
 
 
 def _is_lattice(text: str) -> bool:
@@ -54,9 +53,7 @@ def match(
             )
         results = mapper.match(text, n=n, group=group, group_penalty=group_penalty)
         if json:
-            return dumps(
-                {"input": text, "results": json_results(results, several)}, ensure_ascii=False
-            )
+            return as_json({"input": text, "results": json_results(results, several)})
         return "\n".join([f"{printable(text)}:", *rows_of(results)])
 
     for text in texts:
@@ -66,7 +63,5 @@ def match(
             failed = True
             complain(error)
             if json:
-                print(
-                    dumps({"input": text, "error": str(error), "results": []}, ensure_ascii=False)
-                )
+                print(as_json({"input": text, "error": str(error), "results": []}))
     raise Exit(int(failed))

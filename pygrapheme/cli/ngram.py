@@ -7,13 +7,12 @@ from typer import Argument, Option
 from pygrapheme.cli import options
 from pygrapheme.cli.compile import write_image
 from pygrapheme.errors import GraphemeError
-from pygrapheme.files import read_text, write_atomically
+from pygrapheme.files import read_text, refuse_overwriting, write_atomically
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model, as_model
 from pygrapheme.native import lib
 from pygrapheme.progress import note
-from pygrapheme.text import printable
 
 if TYPE_CHECKING:
     from pygrapheme.lm import Estimate, NGram
@@ -81,8 +80,7 @@ def ngram(
         raise GraphemeError(f"{source}: an ARPA file keeps its order; --max-bytes makes it smaller")
     if output is None and perplexity is None:
         output = unpacked.with_suffix(".ngram")
-    if output and output.exists() and source.exists() and output.samefile(source):
-        raise GraphemeError(f"{output}: this is the input; name another output with -o")
+    refuse_overwriting(output, source, perplexity, model)
 
     opened, chosen = as_model(model), {"order": order} if order else {}
     if kind == Kind.ARPA:
@@ -112,6 +110,6 @@ def _write(found: "Estimate", output: Path) -> None:
     what = f"{len(found):,} n-grams up to order {found.order}"
     if output.suffix.lower() in (".arpa", ".lm"):
         write_atomically(output, found.arpa().encode())
-        note(f"{printable(output)}: {what}")
+        note(f"{output}: {what}")
     else:
         write_image(found.image(), output, what)

@@ -27,14 +27,17 @@ Columns = Annotated[
 ModelName = Annotated[
     str | None,
     Option(
-        "--model", metavar="MODEL", help="A model image, or a shipped one: de (the default), en."
+        "--model",
+        metavar="MODEL",
+        help="A model image, or a shipped one: de (the default), en, de-classic.",
     ),
 ]
 Count = Annotated[int, Option("-n", min=1, max=lib.GR_MAX_RESULTS, help="How many names to give.")]
 Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
 Group = Annotated[str | None, Option(help="Only names of this group, such as a state.")]
 GroupPenalty = Annotated[
-    int | None, Option(min=0, max=50, help="Allow other groups too, at this cost in nats.")
+    int | None,
+    Option(min=0, max=lib.GR_MAX_PENALTY, help="Allow other groups too, at this cost in nats."),
 ]
 
 

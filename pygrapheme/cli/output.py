@@ -1,14 +1,12 @@
 """How results and errors are printed."""
 
-import json
-import sys
-
+from pygrapheme.progress import note
 from pygrapheme.results import Recognition, Result
-from pygrapheme.text import printable
+from pygrapheme.text import as_json, printable
 
 
 def complain(message: object) -> None:
-    print(f"pygrapheme: {printable(message)}", file=sys.stderr)
+    note(f"pygrapheme: {message}")
 
 
 def label_of(result: Result) -> str:
@@ -67,4 +65,4 @@ def json_line(first: dict[str, object], recognition: Recognition, several_lists:
     if recognition.intent is not None:
         slots = {name: _judged(slot, False) for name, slot in recognition.slots.items()}
         fields |= {"intent": recognition.intent, "tags": recognition.tags, "slots": slots}
-    return json.dumps(fields, ensure_ascii=False)
+    return as_json(fields)

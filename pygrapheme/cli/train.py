@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pygrapheme.errors import GraphemeError
+from pygrapheme.files import refuse_overwriting
 
 
 def train(
@@ -21,7 +22,7 @@ def train(
     base: Annotated[
         str | None, Option("--from", metavar="MODEL", help="Adapt this model, such as de.")
     ] = None,
-    language: Annotated[str | None, Option(help="de, or the path of a language file.")] = None,
+    language: Annotated[str | None, Option(help="de, en, or the path of a language file.")] = None,
     steps: Annotated[int | None, Option(min=1, help="Each takes 72 s of audio.")] = None,
     noise: Annotated[Path | None, Option(help="A folder of noise recordings.")] = None,
     impulses: Annotated[Path | None, Option(help="A folder of impulse responses.")] = None,
@@ -48,6 +49,10 @@ def train(
         "teacher": teacher,
     }
     recipe = replace(recipe, **{key: value for key, value in given.items() if value is not None})
+    manifests = [source.manifest for source in recipe.sources]
+    refuse_overwriting(
+        output, *sources, *manifests, recipe.dev, recipe.dev_names, recipe.start, recipe.language
+    )
 
     from pygrapheme.training.run import run
 

@@ -8,17 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pygrapheme.columns import joined, narrow, pieces
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import Image, pack, sections_of
-from pygrapheme.lexicon.builder import (
-    LeftOut,
-    build_image,
-    entries_of,
-    id_sections,
-    joined,
-    narrow,
-    pieces,
-)
+from pygrapheme.lexicon.builder import LeftOut, build_image, entries_of, id_sections
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.lexicon.reader import HEADINGS, plain_heading
 from pygrapheme.lexicon.table import Table

@@ -14,6 +14,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.methods import Method
+from pygrapheme.methods.spelling import Spelling
 from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.recognizer import one_utterance
@@ -135,7 +136,8 @@ class Dialog:
         """Takes a file, or an array with its `rate`, as one answer. Returns the next prompt."""
         if self._rate != RATE:
             raise GraphemeError(f"whole answers need a dialogue whose rate is {RATE}")
-        return self._feed(one_utterance(audio, rate)) or self.finish()
+        method = Spelling if self.prompt.kind == "spell" else Method
+        return self._feed(one_utterance(audio, rate, method.longest_seconds)) or self.finish()
 
     def listen(self, chunks: Iterable[ArrayLike | bytes]) -> Iterator[Prompt]:
         """Gives each new prompt, until the dialogue or the audio ends."""

@@ -16,7 +16,7 @@ from pygrapheme.lexicon.name_list import TOWNS, LeftOutWarning, NameList
 from pygrapheme.lexicon.reader import plain_heading, read_table
 from pygrapheme.lexicon.table import Table
 from pygrapheme.model import Model, ModelLike, as_model
-from pygrapheme.native import check, ffi, lib
+from pygrapheme.native import check, ffi, lib, text_of
 
 Source = PathLike | NameList | Mapping[str, Sequence[Any]]
 
@@ -70,10 +70,6 @@ def _image_of(
     return compile_list(NameList(path), model) if image[:4] == LIST_MAGIC else (image, [])
 
 
-def _text(string: Any) -> str:
-    return str(ffi.unpack(string.text, string.size).decode(errors="replace")) if string.text else ""
-
-
 class Directory:
     """A compiled table. Any number of dialogues can share one."""
 
@@ -101,7 +97,7 @@ class Directory:
         self.handle = ffi.new("gr_directory *")
         check(lib.gr_directory_open(self.handle, self._memory, len(self.image)), self.source)
         numbers = range(self.handle.field_count)
-        self.fields = [_text(lib.gr_directory_heading(self.handle, field)) for field in numbers]
+        self.fields = [text_of(lib.gr_directory_heading(self.handle, field)) for field in numbers]
 
     def __len__(self) -> int:
         return int(self.handle.row_count)
@@ -127,7 +123,7 @@ class Directory:
 
     def row_of(self, found: Any) -> Row:
         """From a gr_result."""
-        id = _text(lib.gr_directory_id_text(self.handle, found.row)) or found.id
+        id = text_of(lib.gr_directory_id_text(self.handle, found.row)) or found.id
         probability = found.probability_q15 / 2**15
         return Row(self.cells_of(found.row), id, found.row, probability, found.cost)
 

@@ -2,6 +2,7 @@
 
 from numpy.typing import ArrayLike
 
+from pygrapheme.costs import NAT
 from pygrapheme.dialog.directory import Directory, Row, Source, as_directory
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
@@ -11,7 +12,7 @@ from pygrapheme.methods.spelling import Spelling
 from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.recognizer import one_utterance
-from pygrapheme.stream import Stream
+from pygrapheme.stream import Stream, checked_count
 
 
 def checked_mask_size(size: int) -> int:
@@ -47,12 +48,13 @@ class JointDecision:
         spelled: bool = False,
     ) -> bool:
         """Hears one more turn. Returns False, and counts nothing, if nothing was said."""
-        number, pcm = self.directory.field_number(field), one_utterance(audio, rate)
+        method = Spelling() if spelled else Method()
+        number = self.directory.field_number(field)
+        pcm = one_utterance(audio, rate, method.longest_seconds)
         recognizer = self._stream.handle
         status = lib.gr_joint_listen(self._handle, recognizer, number, ffi.NULL)
         check(status, self.directory.source)
-        if spelled:
-            Spelling().select(self._stream)
+        method.select(self._stream)
         lib.gr_start(recognizer, ffi.NULL)
         lib.gr_feed(recognizer, ffi.from_buffer("int16_t[]", pcm), len(pcm), ffi.NULL)
         lib.gr_finish(recognizer)
@@ -70,16 +72,14 @@ class JointDecision:
 
     def best(self, n: int = 10) -> list[Row]:
         """The best rows among those that a turn has named."""
-        if not 1 <= n <= lib.GR_MAX_RESULTS:
-            raise GraphemeError(f"the number of results must be 1 to {lib.GR_MAX_RESULTS}")
-        found = ffi.new("gr_result[]", n)
+        found = ffi.new("gr_result[]", checked_count(n))
         count = lib.gr_joint_results(self._handle, found, n)
         return [self.directory.row_of(found[index]) for index in range(count)]
 
     def narrowing(self) -> dict[str, float]:
         """For each field, by how many nats it would narrow the search to know it."""
         fields = enumerate(self.directory.fields)
-        return {heading: lib.gr_joint_narrowing(self._handle, n) / 64 for n, heading in fields}
+        return {heading: lib.gr_joint_narrowing(self._handle, n) / NAT for n, heading in fields}
 
     def reset(self) -> None:
         lib.gr_joint_reset(self._handle)

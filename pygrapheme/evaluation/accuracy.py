@@ -1,8 +1,6 @@
 """How often the spoken name comes first, or among the first ten."""
 
 import math
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,13 +12,9 @@ from pygrapheme.parallel import in_parallel
 from pygrapheme.progress import tracked
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.results import Recognition
+from pygrapheme.text import plain
 
 TOPS = (1, 5, 10)
-
-
-def plain(text: str) -> str:
-    """Case and punctuation are not heard, so they do not count."""
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFC", text).lower()))
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pygrapheme.evaluation.accuracy import Trial, plain, run_trials
+from pygrapheme.errors import GraphemeError
+from pygrapheme.evaluation.accuracy import Trial, run_trials
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.manifest import Record
 from pygrapheme.recognizer import Recognizer
+from pygrapheme.text import plain
 
 _BINS = 10
 
@@ -56,6 +58,8 @@ def rejection_trials(
     """With half of the texts off the list, which are returned too."""
     texts = [plain(record.text) for record in records]
     unlisted, trials = half_of(texts), []
+    if not unlisted:
+        raise GraphemeError("measuring confidence needs recordings of two texts or more")
     for listed, said in lists_without(unlisted, texts, names, size):
         chosen = [index for index, text in enumerate(texts) if text in said]
         trials += run_trials(recognizer_for(listed), records, condition, chosen)

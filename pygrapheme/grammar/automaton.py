@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.grammar.jsgf import Network, Symbol
 from pygrapheme.native import lib
 
-_NAT = 64
 _MOST_NATS = 50
 _MOST_VISITS = 1_000_000
 _MOST_SUBSETS = 20_000
@@ -78,7 +78,7 @@ def _determinised(network: Network) -> list[Node]:
             raise too_large(network.source)
         targets, ends = defaultdict(set), []
         for state, tags, nats in _reached(network, subset):
-            cost = round(_NAT * min(nats, _MOST_NATS))
+            cost = round(NAT * min(nats, _MOST_NATS))
             if state in network.intents:
                 ends.append((cost, state, End(network.intents[state], tags, cost)))
             for step in network.steps[state]:

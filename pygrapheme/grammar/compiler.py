@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from pygrapheme.columns import joined, pieces
 from pygrapheme.errors import GraphemeError
 from pygrapheme.grammar.automaton import Node, automaton_of, too_large
 from pygrapheme.grammar.grammar import WordList
 from pygrapheme.grammar.jsgf import Network, Symbol, read_jsgf
 from pygrapheme.image import sections_of
-from pygrapheme.lexicon.builder import build_image, entries_of, joined, pieces
+from pygrapheme.lexicon.builder import build_image, entries_of
 from pygrapheme.lexicon.table import Table
 from pygrapheme.model import Model
 from pygrapheme.native import lib

@@ -10,16 +10,11 @@ from pygrapheme.files import PathLike, read_text, write_atomically
 from pygrapheme.image import Image, map_file, pack, sections_of
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import SHIPPED, ModelLike, as_model
-from pygrapheme.native import check, ffi, lib
+from pygrapheme.native import check, ffi, lib, text_of
 
 GRAMMAR_MAGIC = b"GRGR"
 GRAMMAR_SUFFIX = ".grammar"
 CAR = SHIPPED / "de-car.jsgf"
-
-
-def text_of(string: Any) -> str:
-    """From a gr_string."""
-    return str(ffi.unpack(string.text, string.size).decode(errors="replace")) if string.text else ""
 
 
 def is_grammar(path: Path) -> bool:

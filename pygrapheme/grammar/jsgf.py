@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from pygrapheme.errors import GraphemeError
+from pygrapheme.text import composed
 
 MOST_CHARACTERS = 500_000
 MOST_NESTING = 60
@@ -242,7 +243,7 @@ class _Expander:
 def read_jsgf(text: str, source: str) -> Network:
     if len(text) > MOST_CHARACTERS:
         raise GraphemeError(f"{source}: a grammar has {MOST_CHARACTERS:,} characters at most")
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", composed(text).removeprefix("\ufeff"))
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:

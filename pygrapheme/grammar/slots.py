@@ -7,13 +7,11 @@ import numpy as np
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
-from pygrapheme.grammar.grammar import text_of
 from pygrapheme.image import sections_of
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.lexicon.table import Name
 from pygrapheme.model import Model, ModelLike
-from pygrapheme.native import lib
 
 SlotNames = PathLike | NameList | Iterable[str | Name]
 
@@ -37,8 +35,7 @@ def groups_as_list(names: NameList, model: ModelLike = None) -> NameList:
         raise GraphemeError(f"{names.source}: the list has no groups")
     starts = np.frombuffer(sections_of(names.image).get("GMSK", b"")[4 : 4 * count + 8], "u1")
     sizes = np.diff(starts.view("<u4")).tolist() if len(starts) == 4 * count + 4 else [1] * count
-    texts = (text_of(lib.gr_list_group_name(names.handle, group)) for group in range(count))
-    return NameList([Name(text, weight=sizes[i]) for i, text in enumerate(texts)], model)
+    return NameList([Name(text, weight=sizes[i]) for i, text in enumerate(names.groups)], model)
 
 
 def house_numbers(model: ModelLike = None) -> NameList:
@@ -46,6 +43,12 @@ def house_numbers(model: ModelLike = None) -> NameList:
     plain = [Name(f"{number}", weight=1 / number) for number in range(1, 1000)]
     lettered = [Name(f"{n}{letter}", weight=0.02 / n) for n in range(1, 200) for letter in "abcd"]
     return NameList(plain + lettered, model)
+
+
+def towns_for(model: Model) -> NameList | None:
+    """The shipped towns, if the model writes as they do."""
+    towns = NameList(TOWNS)
+    return towns if Speller(towns.image).graphemes == Speller(model.image).graphemes else None
 
 
 def bound_lists(
@@ -60,10 +63,8 @@ def bound_lists(
                 lists[tie.slot] = groups_as_list(lists[member], model)
 
     add_groups()
-    if "town" in slots and "town" not in lists:
-        towns = NameList(TOWNS)
-        if Speller(towns.image).graphemes == Speller(model.image).graphemes:
-            lists["town"] = towns
+    if "town" in slots and "town" not in lists and (towns := towns_for(model)):
+        lists["town"] = towns
     add_groups()
     if "house_number" in slots and "house_number" not in lists:
         lists["house_number"] = house_numbers(model)

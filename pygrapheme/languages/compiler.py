@@ -13,6 +13,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
 from pygrapheme.languages.spelling import spelling_sections
 from pygrapheme.lexicon.alphabet import END, MAX_GRAPHEMES, SPACE
+from pygrapheme.text import composed
 
 Table = dict[bytes, bytes]
 
@@ -30,10 +31,12 @@ def compile_language(language: str) -> dict[str, bytes]:
     shipped = Path(__file__).with_name(f"{Path(language).name}.toml")
     path = shipped if shipped.exists() else Path(language)
     try:
-        return _Compiler(tomllib.loads(read_text(path))).sections()
+        return _Compiler(tomllib.loads(composed(read_text(path)))).sections()
     except KeyError as error:
         raise GraphemeError(f"{path}: the key {error} is missing") from error
-    except (ValueError, NotImplementedError) as error:
+    except (TypeError, AttributeError) as error:
+        raise GraphemeError(f"{path}: a value is of the wrong type ({error})") from error
+    except (ValueError, NotImplementedError, struct.error) as error:
         raise GraphemeError(f"{path}: {str(error) or 'num2words lacks this language'}") from error
 
 
@@ -63,7 +66,9 @@ class _Compiler:
         known = {"_": SPACE, "$": END} | {g: label for label, g in enumerate(self.graphemes, 1)}
         labels = []
         while text:
-            grapheme = max((g for g in known if text.startswith(g)), key=len)
+            grapheme = max((g for g in known if text.startswith(g)), key=len, default=None)
+            if grapheme is None:
+                raise ValueError(f"{text[0]!r} is not among the letters")
             labels.append(known[grapheme])
             text = text[len(grapheme) :]
         return bytes(labels)

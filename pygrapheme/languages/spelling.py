@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from pygrapheme.costs import NAT
 from pygrapheme.lexicon.alphabet import END, SPACE
 
 _NOTHING, _GAP, _HYPHEN, _DOUBLE, _WITHOUT, _FILLER = 0, 63, 64, 65, 66, 67
 _MAX_STEPS, _MAX_FIRST_STEPS, _OWED_COUNT = 4095, 62, 128
-_NAT, _STEP_NAT, _LEAST_COST = 64, 4, -1
+_STEP_NAT, _LEAST_COST = 4, -1
 _LONGEST_ABBREVIATION = 4
 _TABLES = "names", "words", "stand_ins"
 _WORDS = "double", "as_in", "with", "without", "hyphen", "gap", "unwritten"
@@ -200,15 +201,15 @@ class _Phrasebook:
             if (tail := labels[1:] + b"\0") not in tails:
                 tails += tail
             rest = _OWED_COUNT - 1 if letters[0] == _GAP else chains[letters[1:]]
-            fields = letters[0], rest, round(cost * _NAT), tails.index(tail)
+            fields = letters[0], rest, round(cost * NAT), tails.index(tail)
             by_label[labels[0]].append(struct.pack("<BBHH", *fields))
         owed = b"".join(chain[:1].ljust(1, b"\0") + bytes([chains[chain[1:]]]) for chain in chains)
         header = struct.pack(
             f"<4H{_MAX_FIRST_STEPS}I{END + 1}I{END + 3}H{2 * _OWED_COUNT}s",
             len(automaton.steps),
             automaton.hint_state,
-            round(self.costs.spoken * _NAT),
-            round(self.costs.completion * _NAT),
+            round(self.costs.spoken * NAT),
+            round(self.costs.completion * NAT),
             *first_meanings,
             *[0] * (_MAX_FIRST_STEPS - len(first_meanings)),
             *(_letter_set(writing[0] for writing in group) for group in by_label),

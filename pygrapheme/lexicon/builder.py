@@ -1,20 +1,18 @@
 """Hands a table to the C builder, and adds its ids and groups to the image."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pygrapheme.columns import Numbers, joined, narrow, pieces
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import LIST_MAGIC, pack, sections_of
 from pygrapheme.lexicon.table import Table
 from pygrapheme.model import Model
 from pygrapheme.native import check, ffi, lib, status_text
-
-Numbers = NDArray[np.uint32]
 
 _STEPS_BETWEEN_INTERRUPTS = 2000
 _NUMERIC_ID = re.compile(r"0|[1-9][0-9]{0,9}")
@@ -30,20 +28,6 @@ class LeftOut:
 
     def __str__(self) -> str:
         return f"{self.place}: left out {self.text[:60]!r}: {self.reason}"
-
-
-def joined(texts: Iterable[str]) -> tuple[bytes, Numbers]:
-    encoded = [text.encode(errors="replace") for text in texts]
-    return b"".join(encoded), np.cumsum([0, *map(len, encoded)]).astype("<u4")
-
-
-def pieces(data: bytes, starts: NDArray[Any]) -> bytes:
-    return np.concatenate([[len(starts) - 1], starts]).astype("<u4").tobytes() + data
-
-
-def narrow(numbers: NDArray[Any]) -> bytes:
-    width = max(int(numbers.max(initial=0)).bit_length() + 7, 8) // 8
-    return numbers.astype("<u4").view("u1").reshape(-1, 4)[:, :width].tobytes()
 
 
 def _weights(table: Table) -> Numbers:

@@ -3,28 +3,26 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike, write_atomically
 from pygrapheme.image import LIST_MAGIC, Image, map_file
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.builder import LeftOut, build_image, entries_of
 from pygrapheme.lexicon.table import Name, table_of
 from pygrapheme.model import SHIPPED, ModelLike, as_model
-from pygrapheme.native import check, ffi, lib
+from pygrapheme.native import check, ffi, lib, text_of
+from pygrapheme.text import plain
 
 TOWNS = SHIPPED / "de-towns.lex"
 
 
 class LeftOutWarning(UserWarning):
     """A name has nothing speakable, or is too long."""
-
-
-def _text(string: Any) -> str | None:
-    return ffi.unpack(string.text, string.size).decode(errors="replace") if string.text else None
 
 
 class NameList:
@@ -81,12 +79,26 @@ class NameList:
         return str(ffi.string(name).decode(errors="replace"))
 
     def id_text(self, row: int) -> str | None:
-        return _text(lib.gr_list_id_text(self.handle, row))
+        return text_of(lib.gr_list_id_text(self.handle, row)) or None
 
     def group_of(self, row: int) -> str | None:
-        return _text(lib.gr_list_group_name(self.handle, lib.gr_list_group_of(self.handle, row)))
+        return self._group_name(lib.gr_list_group_of(self.handle, row)) or None
+
+    def _group_name(self, group: int) -> str:
+        return text_of(lib.gr_list_group_name(self.handle, group))
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return [self._group_name(group) for group in range(self.handle.group_count)]
 
     def find_group(self, name: str) -> int | None:
+        """The one that is written so or else, case and punctuation apart, the only one."""
         encoded = name.encode(errors="replace")
         group = int(lib.gr_list_find_group(self.handle, encoded, len(encoded)))
-        return group if group < self.handle.group_count else None
+        if group < self.handle.group_count:
+            return group
+        alike = [number for number, own in enumerate(self.groups) if plain(own) == plain(name)]
+        if len(alike) > 1:
+            choices = " or ".join(repr(self.groups[number]) for number in alike)
+            raise GraphemeError(f"{self.source}: the group {name!r} may be {choices}")
+        return alike[0] if alike else None

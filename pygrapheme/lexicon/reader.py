@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -15,6 +14,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
 from pygrapheme.lexicon.table import Table
 from pygrapheme.lexicon.weights import parse_weights
+from pygrapheme.text import composed
 
 # For each role, the headings that mean it, the strongest first. A column serves one role, so
 # "Ort" is the name in a list of towns, and the group in a list of streets.
@@ -83,7 +83,7 @@ def _rows(text: str, source: str, delimiter: str) -> list[tuple[int, list[str]]]
 
 
 def plain_heading(heading: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", heading).lower())
+    return re.sub(r"[\W_]", "", composed(heading).lower())
 
 
 def _roles(cells: list[str], columns: Mapping[str, str]) -> dict[str, int]:

@@ -11,6 +11,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike, read_text
 from pygrapheme.lm.estimate import END, START, Estimate
 from pygrapheme.native import lib
+from pygrapheme.text import composed
 
 _NEVER = -99
 _UNKNOWN = {"<unk>", "<UNK>"}
@@ -146,7 +147,7 @@ def _parsed(text: str, vocabulary: Sequence[str] | None) -> Estimate:
 
 def read_arpa(path: PathLike, vocabulary: Sequence[str] | None = None) -> Estimate:
     """With a `vocabulary`, tokens get its numbers. N-grams with <unk> are left out."""
-    text = read_text(Path(path))
+    text = composed(read_text(Path(path)))
     try:
         return _parsed(text, vocabulary)
     except GraphemeError as error:

@@ -1,31 +1,21 @@
 """Quantises an n-gram into the image that the core reads (docs/ngrams.md)."""
 
 import struct
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pygrapheme.columns import joined, narrow, pieces, width_of
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import pack
-from pygrapheme.lexicon.builder import joined, pieces
 from pygrapheme.lm.estimate import Estimate, Floats
 from pygrapheme.native import lib
 
 NGRAM_MAGIC = b"GRNG"
-NAT = 64
 
 _HEADER = struct.Struct("<IIIHHhH")
 _CONTAINER_BYTES = 48 + 15  # with the padding between its sections
 _DEAREST = 48 * NAT
-
-
-def _width(largest: int) -> int:
-    return ((largest | 1).bit_length() + 7) // 8
-
-
-def _column(numbers: NDArray[Any], largest: int) -> bytes:
-    return numbers.astype("<u4").view("u1").reshape(-1, 4)[:, : _width(largest)].tobytes()
 
 
 def _costs(probabilities: Floats) -> Floats:
@@ -39,8 +29,13 @@ def vocabulary_section(model: Estimate) -> bytes:
 
 def bytes_for(states: int, arcs: int, tokens: int) -> int:
     """The most that an image takes, besides its vocabulary."""
-    by_state = (states + 1) * _width(arcs) + states * (_width(states) + 1)
-    return _CONTAINER_BYTES + _HEADER.size + by_state + arcs * (_width(tokens) + _width(states) + 1)
+    by_state = (states + 1) * width_of(arcs) + states * (width_of(states) + 1)
+    return (
+        _CONTAINER_BYTES
+        + _HEADER.size
+        + by_state
+        + arcs * (width_of(tokens) + width_of(states) + 1)
+    )
 
 
 def image_of(model: Estimate) -> bytes:
@@ -62,11 +57,11 @@ def image_of(model: Estimate) -> bytes:
     start = targets[model.start]
     automaton = [
         _HEADER.pack(len(states), len(arcs), start, model.end, model.order, least, step),
-        _column(np.concatenate([[0], np.cumsum(followers[states])]), len(arcs)),
-        _column(targets[model.suffixes[states]], len(states)),
-        _column(np.rint((backoffs - least) / step), 255),
-        _column(model.tokens[arcs], model.end),
-        _column(targets[arcs], len(states)),
-        _column(np.rint(costs / step), 255),
+        narrow(np.concatenate([[0], np.cumsum(followers[states])]), len(arcs)),
+        narrow(targets[model.suffixes[states]], len(states)),
+        narrow(np.rint((backoffs - least) / step), 255),
+        narrow(model.tokens[arcs], model.end),
+        narrow(targets[arcs], len(states)),
+        narrow(np.rint(costs / step), 255),
     ]
     return pack(NGRAM_MAGIC, {"NGRM": b"".join(automaton), "VOCA": vocabulary_section(model)})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike, write_atomically
 from pygrapheme.image import Image, map_file
@@ -13,10 +14,10 @@ from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.lm.arpa_files import read_arpa
 from pygrapheme.lm.estimate import Estimate, joined
-from pygrapheme.lm.layout import NAT, NGRAM_MAGIC
+from pygrapheme.lm.layout import NGRAM_MAGIC
 from pygrapheme.lm.sources import from_names, grapheme_vocabulary
 from pygrapheme.model import ModelLike, as_model
-from pygrapheme.native import check, ffi, lib
+from pygrapheme.native import check, ffi, lib, text_of
 
 DEFAULT_BYTES = 4_000_000
 
@@ -54,8 +55,8 @@ class NGram:
 
     @cached_property
     def vocabulary(self) -> list[str]:
-        texts = (lib.bridge_ngram_token(self.handle, at) for at in range(self.handle.token_count))
-        return [ffi.unpack(text.text, text.size).decode(errors="replace") for text in texts]
+        tokens = range(self.handle.token_count)
+        return [text_of(lib.bridge_ngram_token(self.handle, token)) for token in tokens]
 
     def perplexity(self, sentences: Iterable[Sequence[int]]) -> float:
         """As the core computes it: for each token, with the ends of the sentences."""

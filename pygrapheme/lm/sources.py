@@ -1,12 +1,12 @@
 """N-grams from name lists and from running text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
+from pygrapheme.costs import LIST_NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.builder import entries_of
@@ -15,12 +15,12 @@ from pygrapheme.lm.estimate import SPACE, Estimate, Floats, Indices
 from pygrapheme.lm.smoothing import estimate, estimate_joined
 from pygrapheme.model import ModelLike, as_model
 from pygrapheme.native import ffi, lib
+from pygrapheme.text import composed
 
 LIST_ORDER = 8
 LIST_DISCOUNT = 0.1
 """Far below what running text needs, since nearly all that is said is in the list."""
 
-_LIST_NAT = 16
 _BATCH = 16_384
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*")
 
@@ -33,7 +33,7 @@ def grapheme_vocabulary(speller: Speller) -> list[str]:
 def _spoken_forms(names: NameList, end: int, cap: str | None) -> tuple[Indices, Floats, float]:
     """The labels and prior of every spoken form, and the best prior of the name `cap`."""
     entries = entries_of(names.handle)
-    handles, priors = np.ascontiguousarray(entries[:, 0]), np.exp(entries[:, 2] / -_LIST_NAT)
+    handles, priors = np.ascontiguousarray(entries[:, 0]), np.exp(entries[:, 2] / -LIST_NAT)
     room, pieces = ffi.new("uint8_t[]", 251 * _BATCH), [b""]
     for first in range(0, len(handles), _BATCH):
         batch = ffi.from_buffer("uint32_t[]", handles[first : first + _BATCH])
@@ -74,7 +74,7 @@ def from_names(
 
 def words_of(line: str) -> list[str]:
     """Without the punctuation around them."""
-    return _WORD.findall(unicodedata.normalize("NFC", line))
+    return _WORD.findall(composed(line))
 
 
 def grapheme_sentences(lines: Iterable[str], model: ModelLike = None) -> Iterator[bytes]:

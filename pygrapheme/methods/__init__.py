@@ -30,6 +30,10 @@ class Method:
     def select(self, stream: "Stream") -> None:
         """Calls the core's gr_use_ function, once the stream's lists and group are set."""
 
+    def own_lists(self) -> Sequence[NameList]:
+        """Those that a group is sought in, if the recogniser has none."""
+        return ()
+
     def lists_of(self, stream: "Stream") -> Sequence[NameList]:
         """What the `list` of a gr_result counts."""
         return stream.lists

@@ -63,6 +63,9 @@ class Lattice(Method):
         memory = stream.memory("lattice", lib.gr_lattice_size(stream.handle, settings, longest_ms))
         check(lib.gr_use_lattice(stream.handle, memory, len(memory), settings), "the lattice")
 
+    def own_lists(self) -> Sequence[NameList]:
+        return self.then.own_lists()
+
     def lists_of(self, stream: "Stream") -> Sequence[NameList]:
         return self.then.lists_of(stream)
 

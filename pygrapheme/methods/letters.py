@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from pygrapheme.lexicon.alphabet import Speller
@@ -11,7 +11,7 @@ from pygrapheme.lm import Estimate, NGram, estimate
 from pygrapheme.lm.sources import grapheme_vocabulary
 from pygrapheme.methods.loop import weighting
 from pygrapheme.methods.spelling import Spelling, check_spelling
-from pygrapheme.model import SHIPPED, ModelLike, as_model
+from pygrapheme.model import SHIPPED, Model, ModelLike, as_model
 from pygrapheme.native import check, ffi, lib
 from pygrapheme.results import Recognition, Result
 
@@ -36,9 +36,14 @@ def letter_ngram(names: Iterable[str], model: ModelLike = None, order: int = 4) 
 
 
 @cache
-def _shipped_ngram(vocabulary: tuple[str, ...]) -> NGram | None:
-    shipped = map(NGram, sorted(SHIPPED.glob("*-letters.ngram")))
-    return next((ngram for ngram in shipped if tuple(ngram.vocabulary) == vocabulary), None)
+def _shipped_ngrams() -> list[NGram]:
+    return [NGram(path) for path in sorted(SHIPPED.glob("*-letters.ngram"))]
+
+
+@lru_cache(4)
+def _shipped_ngram(model: Model) -> NGram | None:
+    vocabulary = grapheme_vocabulary(Speller(model.image))
+    return next((ngram for ngram in _shipped_ngrams() if ngram.vocabulary == vocabulary), None)
 
 
 class Letters(Spelling):
@@ -56,8 +61,7 @@ class Letters(Spelling):
         self.ngram, self.weight, self.insertion = ngram, weight, insertion
 
     def select(self, stream: "Stream") -> None:
-        vocabulary = grapheme_vocabulary(Speller(stream.model.image))
-        ngram = self.ngram or _shipped_ngram(tuple(vocabulary))
+        ngram = self.ngram or _shipped_ngram(stream.model)
         default = lib.gr_default_letters(ngram.handle if ngram else ffi.NULL)
         settings = weighting(default, self.weight, self.insertion)
         memory = stream.memory("letters", lib.gr_letters_size(stream.handle))

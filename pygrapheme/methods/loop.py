@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
-from pygrapheme.lm.layout import NAT
 from pygrapheme.lm.ngram import NGram
 from pygrapheme.methods import Method
 from pygrapheme.native import check, ffi, lib

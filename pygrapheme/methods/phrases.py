@@ -6,12 +6,12 @@ from typing import Any
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import PathLike
-from pygrapheme.grammar.grammar import CAR, Grammar, text_of
+from pygrapheme.grammar.grammar import CAR, Grammar
 from pygrapheme.grammar.slots import TIES, SlotNames, Tie, bound_lists
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.methods import Method
 from pygrapheme.model import ModelLike, as_model
-from pygrapheme.native import check, ffi, lib
+from pygrapheme.native import check, ffi, lib, text_of
 from pygrapheme.results import Recognition, Result
 from pygrapheme.stream import Stream, result_of, verdict_of
 
@@ -69,7 +69,8 @@ class Phrases(Method):
     def binding(self, lists: Sequence[NameList] = ()) -> Binding:
         """For a recogniser with these lists of its own."""
         if (key := tuple(lists)) not in self._bindings:
-            self._bindings[key] = self._bind(lists)
+            # If two threads get here, the first one's stays: the core may be reading it.
+            self._bindings.setdefault(key, self._bind(lists))
         return self._bindings[key]
 
     def _bind(self, own: Sequence[NameList]) -> Binding:
@@ -100,6 +101,9 @@ class Phrases(Method):
         slots = self.binding(stream.lists).slots
         status = lib.gr_use_phrases(stream.handle, memory, len(memory), self.grammar.handle, slots)
         check(status, f"{self.grammar.source}, its lists and their penalties (0 to 50)")
+
+    def own_lists(self) -> Sequence[NameList]:
+        return list(self.binding().lists.values())
 
     def lists_of(self, stream: Stream) -> Sequence[NameList]:
         return self.binding(stream.lists).by_number

@@ -5,8 +5,8 @@ from typing import Any, Literal, get_args
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.grammar.grammar import Grammar
-from pygrapheme.lexicon.alphabet import Speller
-from pygrapheme.lexicon.name_list import TOWNS, NameList
+from pygrapheme.grammar.slots import towns_for
+from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.methods import Method
 from pygrapheme.methods.phrases import Phrases
 from pygrapheme.model import Model, ModelLike, as_model
@@ -19,7 +19,6 @@ PRIORS: tuple[Prior, ...] = get_args(Prior)
 
 _DEFAULT = lib.gr_default_two_pass()
 _LONGEST_MS = 120_000
-_MOST_PENALTY = 50
 _NAME_ALONE = "#JSGF V1.0; grammar name; public <name_alone> = <name>;"
 
 
@@ -34,7 +33,7 @@ def known_names(names: NameList, largest: int = lib.GR_LARGEST_NAMES) -> Any:
 
 def _default_phrases(model: Model) -> Phrases:
     """The car grammar, if the model writes as its towns do; otherwise a name alone."""
-    if Speller(NameList(TOWNS).image).graphemes == Speller(model.image).graphemes:
+    if towns_for(model):
         return Phrases(model=model)
     return Phrases(Grammar("a name alone", model, text=_NAME_ALONE), model=model)
 
@@ -64,8 +63,8 @@ class TwoPass(Method):
         most = lib.GR_MAX_MAPPED
         if not (0 <= largest <= most and 1 <= short_list <= most):
             raise GraphemeError(f"largest must be 0 to {most}, and short_list 1 to {most}")
-        if not 1 <= unknown_penalty <= _MOST_PENALTY:
-            raise GraphemeError(f"the penalty for unknown words must be 1 to {_MOST_PENALTY}")
+        if not 1 <= unknown_penalty <= lib.GR_MAX_PENALTY:
+            raise GraphemeError(f"the penalty for unknown words must be 1 to {lib.GR_MAX_PENALTY}")
         if prior not in PRIORS:
             raise GraphemeError(f"the prior must be one of {', '.join(PRIORS)}, not {prior!r}")
         self.phrases = phrases or _default_phrases(as_model(model))
@@ -103,6 +102,9 @@ class TwoPass(Method):
             stream.handle, memory, len(memory), grammar.handle, slots, settings
         )
         check(status, f"{grammar.source}, its lists and their penalties (0 to 50)")
+
+    def own_lists(self) -> Sequence[NameList]:
+        return self.phrases.own_lists()
 
     def lists_of(self, stream: Stream) -> Sequence[NameList]:
         return self.phrases.lists_of(stream)

@@ -17,6 +17,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from pygrapheme.audio import RATE, Samples, speech_power, to_pcm, window_powers
 from pygrapheme.image import MODEL_MAGIC, pack
+from pygrapheme.parallel import core_count
 from pygrapheme.training.clips import Clip, array_on_disk
 from pygrapheme.training.frontend import (
     BANDS,
@@ -253,7 +254,7 @@ class Batches:
 
     def starting_at(self, step: int) -> Iterator[Batch]:
         """Spare cores make the batches, in forked processes that share the corpus."""
-        cores = max((os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1)
+        cores = max(core_count() // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1)
         wanted = _MOST_WORKERS if torch.cuda.is_available() else (cores + 1) // 3
         workers = min(wanted, cores - 1, _MOST_WORKERS) if sys.platform == "linux" else 0
         torch.set_num_threads(min(torch.get_num_threads(), cores - workers))

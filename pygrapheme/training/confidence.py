@@ -10,7 +10,6 @@ import numpy as np
 
 from pygrapheme.audio import Pcm, Samples, to_pcm
 from pygrapheme.errors import GraphemeError
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.evaluation.rejection import half_of, lists_without
 from pygrapheme.frames import Frames, align, record, replay
@@ -27,6 +26,7 @@ from pygrapheme.native import ffi, lib
 from pygrapheme.progress import note, tracked
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.stream import Stream
+from pygrapheme.text import plain
 from pygrapheme.training.classifier import Classifier
 
 LEAST_CLIPS = 200

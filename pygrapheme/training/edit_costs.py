@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pygrapheme.audio import Pcm, Samples, to_pcm
-from pygrapheme.evaluation.accuracy import plain
 from pygrapheme.evaluation.conditions import Condition
 from pygrapheme.frames import record, replay
 from pygrapheme.image import MODEL_MAGIC, Image, pack, sections_of
@@ -23,6 +22,7 @@ from pygrapheme.progress import note, tracked
 from pygrapheme.recognizer import Recognizer
 from pygrapheme.results import Result
 from pygrapheme.stream import Stream
+from pygrapheme.text import plain
 from pygrapheme.training.confidence import LEAST_CLIPS, readable_clips
 from pygrapheme.training.edit_matrix import KINDS, Kind, lattice_errors, learn_matrix
 

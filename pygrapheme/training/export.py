@@ -11,13 +11,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.training import network as shape
 from pygrapheme.training.frontend import PATCH_SPECTRA
 from pygrapheme.training.network import Block, Network
 from pygrapheme.training.tying import BLANK, Tying
 
-NAT = 64
 NETWORK_HEADER_BYTES = 64
 _ROW_MULTIPLE = 32
 _RANGE_QUANTILE = 0.9999

@@ -1,9 +1,10 @@
 """What to train on, and how."""
 
+import math
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pygrapheme.errors import GraphemeError
 from pygrapheme.files import read_text
@@ -56,26 +57,44 @@ ADAPTATION: dict[str, Any] = {"steps": 300, "learning_rate": 1e-4}
 """Few and small steps, so that the model does not forget other voices."""
 
 
-def _patterns(source: Source) -> tuple[str, ...]:
-    patterns: str | tuple[str, ...] = source.skip_speakers
-    return (patterns,) if isinstance(patterns, str) else tuple(patterns)
+_POSITIVE = ("share", "teacher_layer", "units", "steps", "batch_frames", "learning_rate")
+_PATHS = ("manifest", "start", "noise", "impulses", "dev", "dev_names")
+
+
+def _value(key: str, value: Any, kind: Any, folder: Path) -> Any:
+    """As the field's type wants it."""
+    if key == "skip_speakers":
+        return tuple(map(str, value)) if isinstance(value, list) else (str(value),)
+    wanted = str if key in _PATHS else (get_args(kind) or [kind])[0]
+    if type(value) not in ((int, float) if wanted is float else (wanted,)):
+        raise ValueError(f"{key} must be of the type {wanted.__name__}, not {value!r}")
+    if wanted in (int, float) and not (
+        0 < value < math.inf or (value == 0 and key not in _POSITIVE)
+    ):
+        raise ValueError(f"{key} must be {'above 0' if key in _POSITIVE else '0 or more'}")
+    return folder / value if key in _PATHS else value
+
+
+def _settings(table: dict[str, Any], of: type[Source | Recipe], folder: Path) -> dict[str, Any]:
+    kinds = {field.name: field.type for field in fields(of) if field.name != "sources"}
+    if unknown := table.keys() - kinds:
+        raise ValueError(f"{min(unknown)!r} is not one of the keys {', '.join(kinds)}")
+    return {key: _value(key, value, kinds[key], folder) for key, value in table.items()}
 
 
 def read_recipe(path: Path) -> Recipe:
     """Reads a TOML recipe. Its paths are relative to it."""
     try:
-        settings = tomllib.loads(read_text(path))
-        sources = [Source(**source) for source in settings.pop("source", [])]
-        for key in ("start", "noise", "impulses", "dev", "dev_names"):
-            if key in settings:
-                settings[key] = path.parent / settings[key]
-        placed = (
-            replace(source, manifest=path.parent / source.manifest, skip_speakers=_patterns(source))
-            for source in sources
-        )
-        recipe = Recipe(tuple(placed), **settings)
-        if not 0 <= recipe.start_share <= recipe.keep_units:
+        table = tomllib.loads(read_text(path))
+        given, settings = table.pop("source", None), _settings(table, Recipe, path.parent)
+        if not (given and isinstance(given, list) and all("manifest" in each for each in given)):
+            raise ValueError("it needs one [[source]] or more, each with a manifest")
+        sources = tuple(Source(**_settings(each, Source, path.parent)) for each in given)
+        recipe = Recipe(sources, **settings)
+        if recipe.start_share > recipe.keep_units:
             raise ValueError("start_share needs keep_units, and lies between 0 and 1")
+        if (path.parent / recipe.language).is_file():
+            return replace(recipe, language=str(path.parent / recipe.language))
         return recipe
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, AttributeError) as error:
         raise GraphemeError(f"{path}: {error}") from error

@@ -4,10 +4,11 @@ import numpy as np
 import torch
 from torch import nn
 
+from pygrapheme.costs import NAT
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import sections_of
 from pygrapheme.model import Model
-from pygrapheme.training.export import NAT, NETWORK_HEADER_BYTES, network_shape, padded_rows
+from pygrapheme.training.export import NETWORK_HEADER_BYTES, network_shape, padded_rows
 from pygrapheme.training.network import LOOKAHEADS, PATCH_SCALE, Block, Network
 from pygrapheme.training.tying import Tying
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pygrapheme.costs import NAT
 from pygrapheme.image import MODEL_MAGIC, pack
 from pygrapheme.languages.compiler import compile_language
 from pygrapheme.training.alignment import SILENCE, STATES
 from pygrapheme.training.classic.features import BASIS, DEPTH, FRONTEND_SECTION
 from pygrapheme.training.classic.hmms import SHARPNESS, Hmms
-from pygrapheme.training.export import NAT, Scoring, units_section
+from pygrapheme.training.export import Scoring, units_section
 from pygrapheme.training.tying import BLANK, Tying
 
 _WEIGHT_LEVELS = 16
