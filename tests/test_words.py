@@ -63,6 +63,15 @@ def test_the_bigram_chooses_between_words_that_sound_alike():
         assert recognizer.recognize(speak(said), 16_000).text == said
 
 
+def test_a_sequence_past_the_limit_is_refused_and_not_cut(words):
+    stream = Recognizer(method=words, max_tokens=200).stream()
+    stream.feed(np.tile(speak("eins zwei drei"), 50))
+    assert stream.partial().text.startswith("eins zwei drei " * 49)
+    stream.feed(np.tile(speak("eins zwei drei"), 50))
+    with pytest.raises(GraphemeError, match="160 words at most"):
+        stream.finish()
+
+
 def test_words_come_as_they_are_said_and_silence_has_none(words):
     stream = Recognizer(method=words).stream()
     stream.feed(np.zeros(16_000, np.int16))
@@ -151,7 +160,8 @@ def test_the_firmware_agrees_to_the_bit(target, words):
     events = emulator.event("N", words.ngram.image) + emulator.event("W", words.words.image) + heard
     run = emulator.run(target, events + emulator.event("T", f"{text} ".encode()) + heard, "words")
     sequence, reading = run.utterances
-    found = Recognizer(method=words).recognize(pcm, 16_000)
+    firmwares = lib.gr_default_config().max_tokens
+    found = Recognizer(method=words, max_tokens=firmwares).recognize(pcm, 16_000)
     assert " ".join(words.ngram.vocabulary[int(row)] for _, row in sequence.lines) == found.text
     assert sequence.confidence_q15 == found.confidence * 2**15
     doubts = [mark.doubt * 2**15 for mark in marks_of("ist rot", text=text)]

@@ -106,7 +106,7 @@ static uint32_t row_at(const word_loop *self, uint32_t handle) {
 }
 
 /* Offers the last word of each path that may stop here. Returns the link of the best. */
-static uint32_t rank(const gr_decoder *decoder, gr_ranking *ranking) {
+static uint32_t rank(const gr_decoder *decoder, bool must_end, gr_ranking *ranking) {
     const word_loop *self = decoder->state;
     const gr_viterbi *search = &decoder->search;
     gr_result best = {.cost = INT32_MAX};
@@ -114,8 +114,8 @@ static uint32_t rank(const gr_decoder *decoder, gr_ranking *ranking) {
     for (size_t i = 0U; i < search->count; i++) {
         const gr_token *token = &search->tokens[i];
         const uint32_t link = gr_trace_link_of(&self->trace, token->state.history);
-        const bool may_stop = decoder->has_ended ? gr_token_is_final(search, token)
-                                                 : (gr_token_cost(token) < search->cutoff);
+        const bool may_stop =
+            must_end ? gr_token_is_final(search, token) : (gr_token_cost(token) < search->cutoff);
         if (may_stop || (token->sound == GR_LABEL_SPACE)) { /* the second has said nothing */
             uint32_t context = context_of(token->state);
             gr_result result = {.handle = self->trace.whats[link], .cost = gr_token_cost(token)};
@@ -138,7 +138,8 @@ static uint32_t rank(const gr_decoder *decoder, gr_ranking *ranking) {
 static void claim_words(gr_decoder *decoder, gr_claim *claim) {
     word_loop *self = decoder->state;
     gr_ranking ranking = {(void *)decoder->search.movers, GR_MAX_RESULTS, 0U};
-    uint32_t link = rank(decoder, &ranking);
+    const bool is_full = (self->trace.count >> self->trace.bits) != 0U; /* then no word can end */
+    uint32_t link = rank(decoder, decoder->has_ended && !is_full, &ranking);
     self->count = gr_trace_depth(&self->trace, link);
     if (self->count == 0U) {
         return;
@@ -173,6 +174,11 @@ static const gr_method *word_method(void) {
 static void lay_out(word_loop *self, const gr_viterbi *search, gr_arena *arena) {
     gr_trace_init(&self->trace, gr_link_bits(search->capacity), arena);
     self->handles = gr_arena_take(arena, sizeof(uint32_t) << self->trace.bits);
+}
+
+uint32_t gr_most_words(const gr_recognizer *recognizer) {
+    return (recognizer == NULL) ? 0U
+                                : gr_trace_room(gr_link_bits(recognizer->decoder.search.capacity));
 }
 
 size_t gr_words_size(const gr_recognizer *recognizer) {

@@ -74,7 +74,8 @@ void gr_trace_collect(gr_trace *trace, gr_viterbi *search) {
     if (trace->count <= (3U * quarter)) {
         return;
     }
-    while ((mark(trace, search) > ((5U * quarter) / 2U)) && (search->cutoff > (search->best + 1))) {
+    while ((mark(trace, search) > gr_trace_room(trace->bits)) &&
+           (search->cutoff > (search->best + 1))) {
         search->cutoff -= gr_max((search->cutoff - search->best) / 4, 1);
     }
     /* Each flag becomes the link's new number. */

@@ -20,6 +20,11 @@ typedef struct {
 void gr_trace_init(gr_trace *trace, uint32_t bits, gr_arena *arena);
 void gr_trace_reset(gr_trace *trace);
 
+/* How many links the living paths may have before the poorest are dropped for it. */
+static inline uint32_t gr_trace_room(uint32_t bits) {
+    return (5U << bits) / 8U;
+}
+
 /* The bits of a history that hold the link. */
 static inline uint32_t gr_trace_mask(const gr_trace *trace) {
     return ((1U << trace->bits) - 1U) << trace->shift;

@@ -22,6 +22,8 @@ class Words(Method):
     """Any sequence of an n-gram's words. It comes back as `text`, and as the only result."""
 
     needs_names = False
+    max_tokens = 2048
+    """Enough for 2,560 words, which nobody says in the longest recording."""
     endpointing = ffi.new("gr_endpointing *", [Method.endpointing.wait_ms, 1_000, 60_000])
     longest_seconds = 600
 
@@ -57,6 +59,10 @@ class Words(Method):
 
     def completed(self, stream: "Stream", recognition: Recognition) -> Recognition:
         rows = ffi.new("uint16_t[]", lib.gr_words(stream.handle, ffi.NULL, 0))
+        if len(rows) > (most := lib.gr_most_words(stream.handle)):
+            raise GraphemeError(
+                f"one utterance holds {most:,} words at most; `listen` splits it into several"
+            )
         lib.gr_words(stream.handle, rows, len(rows))
         text = " ".join(self.ngram.vocabulary[row] for row in rows)
         whole = [Result(text, 0, 1.0, cost=last.cost) for last in recognition.results[:1]]

@@ -20,6 +20,10 @@ gr_loop_settings gr_default_words(const gr_ngram *ngram);
 /* The memory for gr_use_words; 0 if `recognizer` is NULL. */
 size_t gr_words_size(const gr_recognizer *recognizer);
 
+/* The longest sequence, which follows max_tokens. Past it the search narrows, and at last it takes
+ * no more words. */
+uint32_t gr_most_words(const gr_recognizer *recognizer);
+
 /* Row i of `words` spells token i of the n-gram. gr_results then gives alternatives for the last
  * word, each at the cost of its best sequence, and gr_decide judges the best sequence as a whole.
  */
