@@ -22,12 +22,14 @@ def main() -> None:
         module.name for module in pkgutil.iter_modules(scenarios.__path__)
     ]:
         report |= import_module(f"{scenarios.__name__}.{name}").measure()
-    passed = []
+    passed, unchecked = [], {(heading, key) for heading in limits for key in limits[heading]}
     print("Emulated instruction counts, not cycles on hardware; synthetic speech and noise.")
     for name, figures in report.items():
         print(f"\n{name}")
         for key, value in figures.items():
-            limit = limits.get("lists" if name.startswith("list") else name, {}).get(key)
+            heading = "lists" if name.startswith("list") else name
+            limit = limits.get(heading, {}).get(key)
+            unchecked.discard((heading, key))
             remark = "" if limit is None else f"limit {limit:,}"
             if key.startswith(" "):
                 remark = f"{value / figures['instructions_per_second']:.0%}"
@@ -39,6 +41,8 @@ def main() -> None:
     (BUILD.parent / "budget.json").write_text(json.dumps(tidy, indent=2) + "\n")
     if passed:
         sys.exit(f"Over the limit: {', '.join(passed)}")
+    if unchecked and not sys.argv[1:]:
+        sys.exit(f"No scenario measures these limits: {sorted(unchecked)}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from pygrapheme.audio import RATE, Pcm
+from pygrapheme.results import Result
 
 BUILD = Path(__file__).parent.parent / "build" / "firmware"
 
@@ -60,6 +61,11 @@ class Utterance:
     confidence_q15: int = 0
     lines: list[list[str]] = field(default_factory=list)
     """The fields of a program's own lines, the kind first."""
+
+
+def as_shown(results: list[Result]) -> list[tuple[object, ...]]:
+    """The desktop's results, to compare with an Utterance's names."""
+    return [(r.list_index, r.id, r.cost, round(r.probability * 2**15), r.name) for r in results]
 
 
 @dataclass

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 
 from firmware_sim import material
-from firmware_sim.emulator import STAGES, Run, firmware
+from firmware_sim.emulator import STAGES, Run, Utterance, firmware
 from pygrapheme.audio import RATE, Pcm
 from pygrapheme.evaluation.conditions import Condition
 
@@ -37,6 +37,17 @@ def per_second(result: Run, clips: list[tuple[int, Pcm]]) -> Figures:
         during = utterance.blocks[:-1][first : first + speech_ms // 10]
         blocks += during[: len(during) // STEP_BLOCKS * STEP_BLOCKS]
     return dict(zip(STAGES, 100 * np.mean(blocks, axis=0), strict=True))
+
+
+def worst_100_ms(utterances: list[Utterance]) -> float:
+    """While the audio lasts."""
+    totals = (np.array(utterance.blocks)[:-1, 0] for utterance in utterances)
+    return float(max(np.convolve(blocks, np.ones(10)).max() for blocks in totals))
+
+
+def worst_ending(utterances: list[Utterance]) -> float:
+    """From the endpoint, or the button's release, to the result."""
+    return max(utterance.blocks[-1][0] for utterance in utterances)
 
 
 def sizes(target: str, result: Run, program: str = "names") -> Figures:

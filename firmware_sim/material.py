@@ -11,6 +11,9 @@ from pygrapheme.audio import RATE, Pcm
 from pygrapheme.lexicon.reader import read_table
 from pygrapheme.lexicon.table import Table
 
+PAIRS, DISTINCT_STREETS = 1_008_388, 395_486
+"""Of streets and towns, as in a map of Germany."""
+
 _PREFIXES = ["", "", "", "Am ", "Alte ", "Im ", "Dr.-", "An der ", "St.-", "Zur "]
 _ENDINGS = ["straße", "straße", "weg", "er Straße", "er Weg", "platz", "gasse", "ring", "allee", ""]
 

@@ -27,9 +27,8 @@ def main() -> None:
     Path("build").mkdir(exist_ok=True)
     Path("build/misra.txt").write_text("".join(f"{finding}\n" for finding in findings))
     counts = Counter(finding.split()[0].removeprefix("misra-c2012-") for finding in findings)
-    first_cells = re.findall(
-        r"^\| ([^|]+) \|", Path("docs/misra.md").read_text("utf-8"), re.MULTILINE
-    )
+    deviations = Path("docs/porting.md").read_text("utf-8").partition("## MISRA")[2]
+    first_cells = re.findall(r"^\| ([^|]+) \|", deviations, re.MULTILINE)
     explained = {rule for cell in first_cells for rule in cell.split(", ")}
     print(
         "MISRA findings by rule:", ", ".join(f"{rule} ({count})" for rule, count in counts.items())
@@ -37,7 +36,7 @@ def main() -> None:
     if not counts:
         sys.exit("cppcheck's MISRA addon did not run")
     if unexplained := set(counts) - explained:
-        sys.exit(f"Fix these, or explain them in docs/misra.md: {', '.join(sorted(unexplained))}")
+        sys.exit(f"Fix these, or explain them in docs/porting.md: {', '.join(sorted(unexplained))}")
 
 
 if __name__ == "__main__":

@@ -229,3 +229,16 @@ def test_a_recipes_language_file_lies_beside_it(tmp_path):
     (tmp_path / "fr.toml").touch()
     (tmp_path / "a.toml").write_text('language = "fr.toml"\n[[source]]\nmanifest = "a.tsv"\n')
     assert read_recipe(tmp_path / "a.toml").language == str(tmp_path / "fr.toml")
+
+
+def test_a_checkpoint_runs_no_code(manifest, model, tmp_path):
+    class Touch:
+        def __reduce__(self):
+            return (tmp_path / "ran").touch, ()
+
+    recipe = Recipe((Source(manifest),), steps=1)
+    batches = Batches(prepare(recipe, Speller(model.image), tmp_path, tying_of(model)), recipe)
+    torch.save({"step": Touch()}, tmp_path / "checkpoint.pt")
+    with pytest.raises(GraphemeError, match="not this run's checkpoint"):
+        fit(Network(384), batches, tmp_path, print)
+    assert not (tmp_path / "ran").exists()

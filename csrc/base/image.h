@@ -1,4 +1,4 @@
-/* The container that models and lists share (docs/formats.md). */
+/* The container that all images share (docs/formats.md). */
 #ifndef GR_IMAGE_H
 #define GR_IMAGE_H
 

@@ -1,4 +1,4 @@
-/* Reads a directory image in place (docs/dialogue.md). Every index is checked as it is used. */
+/* Reads a directory image in place (docs/formats.md). Every index is checked as it is used. */
 #ifndef GR_FIELDS_H
 #define GR_FIELDS_H
 

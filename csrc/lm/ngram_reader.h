@@ -1,4 +1,4 @@
-/* An n-gram as an automaton with back-off (docs/ngrams.md). gr_ngram_open has checked every index,
+/* An n-gram as an automaton with back-off (docs/formats.md). gr_ngram_open has checked every index,
  * so a state that came from these functions needs no check. State 0 has no context. */
 #ifndef GR_NGRAM_READER_H
 #define GR_NGRAM_READER_H

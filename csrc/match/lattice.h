@@ -1,4 +1,4 @@
-/* A lattice image (docs/typewriter.md), and the unit costs that its slots stand for. */
+/* A lattice image (docs/formats.md), and the unit costs that its slots stand for. */
 #ifndef GR_LATTICE_H
 #define GR_LATTICE_H
 

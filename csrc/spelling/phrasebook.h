@@ -1,4 +1,4 @@
-/* The SPEL section (docs/spelling.md): what people say for each letter, and which letters write
+/* The SPEL section (docs/architecture.md): what people say for each letter, and which letters write
  * each label of a tree. A letter has the number of its grapheme. */
 #ifndef GR_PHRASEBOOK_H
 #define GR_PHRASEBOOK_H

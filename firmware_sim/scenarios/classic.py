@@ -1,9 +1,7 @@
 """The towns with the paper's acoustic model, on the clips that measure the network."""
 
-import numpy as np
-
 from firmware_sim.emulator import event, run, spoken
-from firmware_sim.figures import Figures, noisy_clips, per_second, sizes
+from firmware_sim.figures import Figures, noisy_clips, per_second, sizes, worst_100_ms
 from firmware_sim.scenarios.names import TOWNS
 from pygrapheme import Model
 
@@ -16,13 +14,12 @@ def measure() -> dict[str, Figures]:
     total = stages.pop("total")
     del stages["network"]
     stages["Gaussians and HMMs"] = total - sum(stages.values())  # nothing else is left
-    blocks = [np.array(utterance.blocks)[:-1, 0] for utterance in result.utterances]
     figures = {
         # The program's arena is as large as the network needs.
         "ram_bytes": built["ram_bytes"] - Model().arena_bytes + model.arena_bytes,
         "flash_bytes": built["flash_bytes"] + len(model.image),
         "instructions_per_second": total,
         **{f"  {stage}": count for stage, count in stages.items()},
-        "worst_100_ms": max(np.convolve(own, np.ones(10)).max() for own in blocks),
+        "worst_100_ms": worst_100_ms(result.utterances),
     }
     return {"classic": figures}

@@ -8,7 +8,7 @@ import numpy as np
 
 from firmware_sim import material
 from firmware_sim.emulator import Run, event, run
-from firmware_sim.figures import Figures, sizes
+from firmware_sim.figures import Figures, sizes, worst_100_ms, worst_ending
 from pygrapheme.audio import RATE, Pcm
 from pygrapheme.dialog import Dialog, Prompt
 from pygrapheme.dialog.wording import KINDS
@@ -90,11 +90,11 @@ def measure() -> dict[str, Figures]:
     result = run_dialogue("cortex-m4", dialog, reply)
     if not dialog.prompt.chosen or dialog.prompt.chosen.row != wanted:
         raise RuntimeError(f"the dialogue ended with {dialog.prompt.text!r}")
-    totals = [np.array(answer.blocks)[:, 0] for answer in result.utterances[1:]]
+    answers = result.utterances[1:]
     figures = {
         "directory_bytes": len(dialog.directory.image),
-        "answers": len(totals),
-        "worst_100_ms": max(np.convolve(blocks[:-1], np.ones(10)).max() for blocks in totals),
-        "prompt_after_endpoint": max(blocks[-1] for blocks in totals),
+        "answers": len(answers),
+        "worst_100_ms": worst_100_ms(answers),
+        "prompt_after_endpoint": worst_ending(answers),
     }
     return {"directory": sizes("cortex-m4", result, "directory") | figures}

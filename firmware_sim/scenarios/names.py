@@ -8,7 +8,18 @@ import numpy as np
 
 from firmware_sim import material
 from firmware_sim.emulator import event, phonebook, run, spoken
-from firmware_sim.figures import LEAD_MS, SNRS, STEP_BLOCKS, Figures, noisy_clips, per_second, sizes
+from firmware_sim.figures import (
+    LEAD_MS,
+    SNRS,
+    STEP_BLOCKS,
+    Figures,
+    noisy_clips,
+    per_second,
+    sizes,
+    worst_100_ms,
+    worst_ending,
+)
+from firmware_sim.material import DISTINCT_STREETS, PAIRS
 from pygrapheme import Model
 from pygrapheme.audio import RATE
 from pygrapheme.image import sections_of
@@ -17,8 +28,7 @@ from pygrapheme.lexicon.table import Table
 from pygrapheme.parallel import in_parallel
 
 TOWNS = ["Köln", "Frankfurt am Main", "Kassel", "Bad Tölz", "Mönchengladbach", "Steinbach"]
-LIST_SIZES = (100, 10_000, 81_000, 395_486, 1_008_388)
-DISTINCT_STREETS = 395_486
+LIST_SIZES = (100, 10_000, 81_000, DISTINCT_STREETS, PAIRS)
 
 
 def _flash_read_per_second() -> float:
@@ -39,15 +49,15 @@ def measure_target(target: str) -> Figures:
     released = [pcm[: (LEAD_MS + ms) * RATE // 1000] for ms, pcm in clips[:: len(SNRS) + 1]]
     result = run(target, b"".join(spoken(pcm) for _, pcm in clips))
     pushed = run(target, b"".join(spoken(pcm, push_to_talk=True) for pcm in released))
-    totals = [np.array(utterance.blocks)[:, 0] for utterance in result.utterances]
-    delays = [10 * len(t) - LEAD_MS - ms for t, (ms, _) in zip(totals, clips, strict=True)]
+    heard_ms = (10 * len(utterance.blocks) for utterance in result.utterances)
+    delays = [end - LEAD_MS - ms for end, (ms, _) in zip(heard_ms, clips, strict=True)]
     stages = per_second(result, clips)
     return sizes(target, max(result, pushed, key=lambda r: r.stack_bytes)) | {
         "instructions_per_second": stages.pop("total"),
         **{f"  {stage}": count for stage, count in stages.items()},
-        "worst_100_ms": max(np.convolve(blocks[:-1], np.ones(10)).max() for blocks in totals),
-        "result_after_endpoint": max(blocks[-1] for blocks in totals),
-        "result_after_release": max(utterance.blocks[-1][0] for utterance in pushed.utterances),
+        "worst_100_ms": worst_100_ms(result.utterances),
+        "result_after_endpoint": worst_ending(result.utterances),
+        "result_after_release": worst_ending(pushed.utterances),
         "endpoint_delay_ms": float(np.median(delays)),
         "flash_bytes_read_per_second": _flash_read_per_second(),
     }

@@ -5,13 +5,12 @@ import random
 import numpy as np
 
 from firmware_sim import material
-from firmware_sim.emulator import Run, Utterance, event, run, spoken
-from firmware_sim.figures import Figures, noisy_clips, per_second, sizes
+from firmware_sim.emulator import Run, Utterance, as_shown, event, run, spoken
+from firmware_sim.figures import Figures, noisy_clips, per_second, sizes, worst_100_ms, worst_ending
+from firmware_sim.material import DISTINCT_STREETS, PAIRS
 from pygrapheme import Endpointing, Name, NameList, Phrases, Recognition, Recognizer
 from pygrapheme.audio import RATE, Pcm
 
-PAIRS = 1_008_388
-DISTINCT_STREETS = 395_486
 TOWNS_WITH_STREETS = 5000
 PHRASES = [
     "navigiere nach Frankfurt am Main",
@@ -43,11 +42,7 @@ def _shown(utterance: Utterance) -> list[object]:
 
 
 def _expected(found: Recognition) -> list[object]:
-    names = [
-        (r.list_index, r.id, r.cost, round(r.probability * _Q15), r.name)
-        for slot in found.slots.values()
-        for r in slot.results
-    ]
+    names = as_shown([result for slot in found.slots.values() for result in slot.results])
     slots = [round(slot.confidence * _Q15) for slot in found.slots.values()]
     intent = [found.intent] if found.intent else []
     return [intent, [*found.tags], slots, names, round(found.confidence * _Q15)]
@@ -82,13 +77,12 @@ def invented_addresses() -> list[Name]:
 def _figures(method: Phrases, texts: list[str]) -> Figures:
     clips = noisy_clips(texts)
     result, found = run_phrases("cortex-m4", method, [pcm for _, pcm in clips])
-    totals = [np.array(utterance.blocks)[:, 0] for utterance in result.utterances]
     figures = sizes("cortex-m4", result, "phrases")
     figures["flash_bytes"] += len(method.grammar.image)
     return figures | {
         "instructions_per_second": per_second(result, clips)["total"],
-        "worst_100_ms": max(np.convolve(blocks[:-1], np.ones(10)).max() for blocks in totals),
-        "result_after_endpoint": max(blocks[-1] for blocks in totals),
+        "worst_100_ms": worst_100_ms(result.utterances),
+        "result_after_endpoint": worst_ending(result.utterances),
         "accepted_percent": 100 * np.mean([one.accepted for one in found]),
     }
 

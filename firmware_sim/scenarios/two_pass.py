@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from firmware_sim import material
-from firmware_sim.emulator import Run, event, run, spoken
+from firmware_sim.emulator import Run, as_shown, event, run, spoken
 from firmware_sim.figures import Figures, noisy_clips, per_second, sizes
 from pygrapheme import Endpointing, Name, NameList, Recognizer
 from pygrapheme.audio import RATE, Pcm
@@ -49,10 +49,7 @@ def run_two_passes(target: str, clips: Sequence[Pcm]) -> Run:
         stream = recognizer.stream(RATE, Endpointing())
         stream.feed(pcm)
         found = stream.finish()
-        names = [
-            (r.list_index, r.id, r.cost, round(r.probability * 2**15), r.name)
-            for r in (found.results if found.slots else [])
-        ]
+        names = as_shown(found.results if found.slots else [])
         if (shown.names, shown.confidence_q15) != (names, round(found.confidence * 2**15)):
             raise RuntimeError(f"{target} differs from the desktop: {shown.names} for {names}")
     return result

@@ -1,7 +1,7 @@
 """The typewriter and the mapper among the towns, with an n-gram of their names."""
 
-from firmware_sim.emulator import Run, event, run, spoken
-from firmware_sim.figures import Figures, noisy_clips, per_second, sizes
+from firmware_sim.emulator import Run, as_shown, event, run, spoken
+from firmware_sim.figures import Figures, noisy_clips, per_second, sizes, worst_ending
 from firmware_sim.scenarios.names import TOWNS
 from pygrapheme import Endpointing, NameList, NGram, Recognizer, Typewriter
 from pygrapheme.audio import Pcm
@@ -19,7 +19,7 @@ def run_exactly(target: str, ngram: NGram, clips: list[Pcm]) -> Run:
         stream = desktop.stream(endpointing=Endpointing())
         stream.feed(pcm)
         found = stream.finish()
-        names = [(r.list_index, r.id, r.cost, r.probability * 2**15, r.name) for r in found.results]
+        names = as_shown(found.results)
         expected = [["heard", found.heard]], names, found.confidence * 2**15
         if (shown.lines, shown.names, shown.confidence_q15) != expected:
             raise RuntimeError(f"{target} shows {shown.lines, shown.names}, not {expected}")
@@ -36,6 +36,6 @@ def measure() -> dict[str, Figures]:
         | {
             "ngram_bytes": len(ngram.image),
             "instructions_per_second": per_second(result, clips)["total"],
-            "result_after_endpoint": max(one.blocks[-1][0] for one in result.utterances),
+            "result_after_endpoint": worst_ending(result.utterances),
         }
     }

@@ -13,7 +13,7 @@ from pygrapheme.grammar.slots import groups_as_list
 from pygrapheme.image import MODEL_MAGIC, Image, as_c_source, pack, sections_of
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model
-from pygrapheme.progress import note
+from pygrapheme.progress import note, timed
 from pygrapheme.text import printable
 
 _SOURCE_SUFFIXES = (".c", ".h", ".cc", ".cpp")
@@ -62,7 +62,8 @@ def compile(
         compiled: NameList = grammar.words
         what = f"a grammar with the slots {', '.join(grammar.slots) or '(none)'}"
     else:
-        compiled = NameList(names, model, options.headings(column))
+        with timed("Compiling"):
+            compiled = NameList(names, model, options.headings(column))
         compiled = groups_as_list(compiled, model) if groups else compiled
         what = f"{len(compiled) - len(compiled.left_out):,} names"
     if show:

@@ -17,6 +17,7 @@ from pygrapheme.files import refuse_overwriting
 from pygrapheme.lexicon.name_list import TOWNS
 from pygrapheme.model import as_model
 from pygrapheme.native import lib
+from pygrapheme.progress import timed
 from pygrapheme.text import as_json, printable
 
 if TYPE_CHECKING:
@@ -116,7 +117,10 @@ def dialog(
     is_piped = audio == [Path("-")] or not (audio or sys.stdin.isatty())
     files = [] if is_piped else audio or []
     opened = as_model(model)
-    directory = Directory(names or TOWNS, opened, fields=field, columns=options.headings(column))
+    with timed("Compiling"):
+        directory = Directory(
+            names or TOWNS, opened, fields=field, columns=options.headings(column)
+        )
     talk = Dialog(
         directory,
         opened,

@@ -6,14 +6,12 @@ from typer import Argument, Exit, Option
 
 from pygrapheme.cli import options
 from pygrapheme.cli.output import complain, json_line, json_results, numbered_list, rows_of
+from pygrapheme.cli.search import Search
 from pygrapheme.errors import GraphemeError
 from pygrapheme.image import map_file
 from pygrapheme.lattice_image import LATTICE_MAGIC
-from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.mapper import Mapper
 from pygrapheme.methods.lattice import decode_lattice
-from pygrapheme.model import as_model
-from pygrapheme.recognizer import Recognizer
 from pygrapheme.text import as_json, printable
 
 
@@ -39,10 +37,10 @@ def match(
     json: options.Json = False,
 ) -> None:
     """Find the names that are nearest to each text or saved lattice."""
-    opened = as_model(model)
-    lists = [NameList(path, opened, options.headings(column)) for path in names or [TOWNS]]
-    mapper = Mapper(lists, opened, plain=plain)
-    stream = Recognizer(lists, opened).stream(n=n, group=group, group_penalty=group_penalty)
+    recognizer = Search(names, column, model).open()
+    lists = recognizer.lists
+    mapper = Mapper(lists, recognizer.model, plain=plain)
+    stream = recognizer.stream(n=n, group=group, group_penalty=group_penalty)
     several, failed = len(lists) > 1, False
 
     def answer(text: str) -> str:

@@ -12,7 +12,7 @@ from pygrapheme.lexicon.alphabet import Speller
 from pygrapheme.lexicon.name_list import NameList
 from pygrapheme.model import Model, as_model
 from pygrapheme.native import lib
-from pygrapheme.progress import note
+from pygrapheme.progress import note, timed
 
 if TYPE_CHECKING:
     from pygrapheme.lm import Estimate, NGram
@@ -83,14 +83,21 @@ def ngram(
     refuse_overwriting(output, source, perplexity, model)
 
     opened, chosen = as_model(model), {"order": order} if order else {}
-    if kind == Kind.ARPA:
-        found = lm.read_arpa(source, None if words else grapheme_vocabulary(Speller(opened.image)))
-    elif kind == Kind.NAMES:
-        found = lm.from_names(NameList(source, opened, options.headings(column)), cap=cap, **chosen)
-    else:
-        lines = read_text(source).splitlines()
-        found = lm.from_words(lines, **chosen) if words else lm.from_text(lines, opened, **chosen)
-    found = found.pruned(max_bytes) if max_bytes else found
+    with timed("Estimating"):
+        if kind == Kind.ARPA:
+            found = lm.read_arpa(
+                source, None if words else grapheme_vocabulary(Speller(opened.image))
+            )
+        elif kind == Kind.NAMES:
+            found = lm.from_names(
+                NameList(source, opened, options.headings(column)), cap=cap, **chosen
+            )
+        else:
+            lines = read_text(source).splitlines()
+            found = (
+                lm.from_words(lines, **chosen) if words else lm.from_text(lines, opened, **chosen)
+            )
+        found = found.pruned(max_bytes) if max_bytes else found
     if perplexity:
         _measure(lm.NGram(found), perplexity, opened)
     if output:

@@ -16,6 +16,7 @@ from pygrapheme.errors import GraphemeError
 from pygrapheme.lexicon.name_list import TOWNS, NameList
 from pygrapheme.methods import Method
 from pygrapheme.model import Model, as_model
+from pygrapheme.progress import timed
 from pygrapheme.recognizer import Recognizer
 
 
@@ -94,6 +95,7 @@ class Search:
         method = pygrapheme.Words(self.words, model) if self.words else method
         return pygrapheme.Lattice(method) if self.method == MethodName.LATTICE else method
 
+    @timed("Compiling")
     def open(self, max_tokens: int | None = None, beam: int | None = None) -> Recognizer:
         self._check()
         model = as_model(self.model)

@@ -1,4 +1,4 @@
-"""Finding a row of a table over several turns (docs/dialogue.md)."""
+"""Finding a row of a table over several turns (docs/phrases.md)."""
 
 from pygrapheme.dialog.conversation import Dialog, Prompt
 from pygrapheme.dialog.directory import Directory, Row

@@ -1,4 +1,4 @@
-"""Turns a table, or a compiled list, into a directory image (docs/dialogue.md)."""
+"""Turns a table, or a compiled list, into a directory image (docs/formats.md)."""
 
 import struct
 from collections.abc import Mapping, Sequence

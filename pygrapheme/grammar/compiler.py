@@ -1,4 +1,4 @@
-"""Writes a grammar's image (docs/phrases.md)."""
+"""Writes a grammar's image (docs/formats.md)."""
 
 from collections import Counter, defaultdict
 

@@ -1,4 +1,4 @@
-"""N-gram models over graphemes, letters or words (docs/ngrams.md)."""
+"""N-gram models over graphemes, letters or words (docs/typewriter.md)."""
 
 from pygrapheme.lm.arpa_files import read_arpa
 from pygrapheme.lm.estimate import Estimate

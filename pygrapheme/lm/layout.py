@@ -1,4 +1,4 @@
-"""Quantises an n-gram into the image that the core reads (docs/ngrams.md)."""
+"""Quantises an n-gram into the image that the core reads (docs/formats.md)."""
 
 import struct
 

@@ -39,7 +39,7 @@ def _default_phrases(model: Model) -> Phrases:
 
 
 class TwoPass(Method):
-    """Listens for `phrases`, by default the car grammar's; docs/two-pass.md has the details."""
+    """Listens for `phrases`, by default the car grammar's; docs/phrases.md has the details."""
 
     needs_names = False
     endpointing = Phrases.endpointing

@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
+from pickle import UnpicklingError
 
 import torch
 from torch import Tensor, distributed
 from torch.nn import functional
 
+from pygrapheme.errors import GraphemeError
 from pygrapheme.files import write_atomically
 from pygrapheme.lexicon.alphabet import MAX_GRAPHEMES
 from pygrapheme.progress import note, tracked
@@ -27,6 +29,8 @@ _DECAY_SHARE = 0.5
 _AVERAGE_STEPS = 1000
 _WEIGHT_DECAY = 0.05
 _SPEECH_WEIGHT = 0.2
+
+Parts = dict[str, Network | torch.optim.Optimizer]
 
 
 def _ctc(log_probabilities: Tensor, targets: Tensor, counts: Tensor) -> Tensor:
@@ -75,6 +79,19 @@ def _share_gradients(network: Network) -> None:
         gradient.copy_(mean.view_as(gradient))
 
 
+def _resume(path: Path, parts: Parts, device: torch.device) -> int:
+    """Returns the step that the checkpoint was saved at."""
+    try:
+        saved = torch.load(path, device, weights_only=True)
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+        return int(saved["step"])
+    except (OSError, EOFError, LookupError, RuntimeError, ValueError, UnpicklingError) as error:
+        raise GraphemeError(
+            f"{path}: not this run's checkpoint; remove it to start over"
+        ) from error
+
+
 def fit(
     network: Network, batches: Batches, work: Path, on_save: Callable[[Network], object]
 ) -> Network:
@@ -88,17 +105,14 @@ def fit(
     network.to(device)
     at_start = [parameter.detach().clone() for parameter in network.parameters()]
     average, optimisers, first = deepcopy(network), _optimisers(network), 0
-    parts: dict[str, Network | torch.optim.Optimizer] = {
+    parts: Parts = {
         "network": network,
         "average": average,
         "muon": optimisers[0],
         "adam": optimisers[1],
     }
     if (work / CHECKPOINT).exists():
-        saved = torch.load(work / CHECKPOINT, device, weights_only=True)
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
-        first = saved["step"]
+        first = _resume(work / CHECKPOINT, parts, device)
         note(f"Resuming at step {first:,}")
 
     graphemes = torch.from_numpy(batches.corpus.tying.graphemes).to(device)

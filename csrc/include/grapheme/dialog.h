@@ -1,5 +1,5 @@
 /* A dialogue that finds one row of a directory. The host feeds it audio, and shows or speaks its
- * prompts. docs/dialogue.md explains it.
+ * prompts. docs/phrases.md explains it.
  *
  * SPDX-License-Identifier: Apache-2.0
  */

@@ -1,5 +1,5 @@
 /* A table whose rows are found over several turns, and the joint decision on all of those turns.
- * docs/dialogue.md explains both.
+ * docs/phrases.md explains both.
  *
  * SPDX-License-Identifier: Apache-2.0
  */

@@ -1,4 +1,4 @@
-/* Finds a spelled name in the same lists as a spoken one (docs/spelling.md).
+/* Finds a spelled name in the same lists as a spoken one (docs/phrases.md).
  *
  * SPDX-License-Identifier: Apache-2.0
  */

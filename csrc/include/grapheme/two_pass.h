@@ -1,4 +1,4 @@
-/* Phrases in two passes (docs/two-pass.md). The first knows few names of one slot, and takes the
+/* Phrases in two passes (docs/phrases.md). The first knows few names of one slot, and takes the
  * others for unknown words. The lattice under them selects a short list from the whole list, and
  * the second pass decodes the lattice with that. Results are read as for grapheme/phrases.h.
  *
