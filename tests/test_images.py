@@ -93,3 +93,17 @@ def test_a_model_without_rules_recognises_but_builds_no_lists(model):
     assert names_of(Recognizer(model=lean).recognize(speak("Kassel"), 16_000))[0] == "Kassel"
     with pytest.raises(GraphemeError, match="no spelling rules"):
         NameList(["Ulm"], lean)
+
+
+def test_accessors_take_null():
+    assert lib.gr_list_group_of(ffi.NULL, 0) == lib.gr_list_find_group(ffi.NULL, b"a", 1) == 0
+    towns = NameList()
+    assert lib.gr_list_find_group(towns.handle, ffi.NULL, 3) == towns.handle.group_count
+    for text_at in (
+        lib.gr_list_id_text,
+        lib.gr_list_group_name,
+        lib.gr_directory_heading,
+        lib.gr_directory_id_text,
+        lib.gr_grammar_slot_name,
+    ):
+        assert text_at(ffi.NULL, 0).text == ffi.NULL

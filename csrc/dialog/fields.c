@@ -111,9 +111,12 @@ gr_status gr_directory_cell(const gr_directory *directory, uint32_t row, uint32_
 
 /* A directory keeps its ids as a list does. */
 static gr_list as_list(const gr_directory *directory) {
-    return (directory == NULL)
-               ? (gr_list){.image = NULL}
-               : (gr_list){.image = directory->image, .name_count = directory->row_count};
+    gr_list list = {NULL, 0U, 0U, 0U};
+    if (directory != NULL) {
+        list.image = directory->image;
+        list.name_count = directory->row_count;
+    }
+    return list;
 }
 
 uint32_t gr_directory_id(const gr_directory *directory, uint32_t row) {
