@@ -15,6 +15,7 @@ from pygrapheme.files import PathLike, file_error
 
 RATE = 16_000
 _LEAST_PEAK = 1 / 64
+_LEAST_CANCELLED = 800  # samples; fewer may cancel out by chance
 Pcm = NDArray[np.int16]
 Samples = NDArray[np.floating[Any]]
 
@@ -78,7 +79,8 @@ def _mixed(by_time: Samples) -> Samples:
     count = by_time.shape[1]
     mixed = by_time @ np.full(count, 1 / count, np.float32)
     energies = np.einsum("tc,tc->c", by_time, by_time)
-    cancels = 4 * count**2 * np.einsum("t,t", mixed, mixed) < energies.max()
+    is_weak = 4 * count**2 * np.einsum("t,t", mixed, mixed) < energies.max()
+    cancels = is_weak and len(mixed) >= _LEAST_CANCELLED
     return np.asarray(by_time[:, energies.argmax()] if cancels else mixed)
 
 

@@ -100,11 +100,9 @@ def _rows(path: Path) -> "csv.DictReader[Any]":
 def _file(folder: Path, written: str) -> Path:
     """The manifest may come from Windows."""
     path = folder / written.strip()
-    return (
-        folder / written.strip().replace("\\", "/")
-        if "\\" in written and not path.exists()
-        else path
-    )
+    if "\\" in written and not path.exists():
+        return folder / written.strip().replace("\\", "/")
+    return path
 
 
 def _span(row: Mapping[str, str]) -> tuple[float, float] | None:
@@ -117,28 +115,31 @@ def _span(row: Mapping[str, str]) -> tuple[float, float] | None:
     return span if start or end else None
 
 
+def _own_records(path: Path, rows: "csv.DictReader[Any]") -> Iterator[Record]:
+    folder = path.parent.resolve()
+    for row in (row for row in rows if row["path"].strip()):
+        try:
+            if rows.reader.dialect.delimiter != "\t" and "".join(row.get(None, "")).strip():
+                raise ValueError("more cells than the header has; quote the text")
+            span = _span(row)
+        except ValueError as error:
+            note(f"Left out {path}, line {rows.line_num + 1}: {error}")
+            continue
+        original = _file(folder, row["original"]) if row.get("original") else None
+        text, speaker = row["text"].strip(), row.get("speaker", "").strip()
+        yield Record(_file(folder, row["path"]), text, speaker, original, span)
+
+
 def _table(path: Path) -> Iterator[Record]:
     rows = _rows(path)
-    columns, folder = set(rows.fieldnames or ()), path.parent.resolve()
-    if {"path", "sentence", "client_id"} <= columns:
-        yield from (
-            Record(folder / "clips" / r["path"], r["sentence"], r["client_id"]) for r in rows
-        )
-        return
-    if not {"path", "text"} <= columns:
-        raise GraphemeError(f"{path}: a manifest's first row needs the headings 'path' and 'text'")
+    columns, clips = set(rows.fieldnames or ()), path.parent.resolve() / "clips"
     try:
-        for row in (row for row in rows if row["path"].strip()):
-            try:
-                if rows.reader.dialect.delimiter != "\t" and "".join(row.get(None, "")).strip():
-                    raise ValueError("more cells than the header has; quote the text")
-                span = _span(row)
-            except ValueError as error:
-                note(f"Left out {path}, line {rows.line_num + 1}: {error}")
-                continue
-            original = _file(folder, row["original"]) if row.get("original") else None
-            text, speaker = row["text"].strip(), row.get("speaker", "").strip()
-            yield Record(_file(folder, row["path"]), text, speaker, original, span)
+        if {"path", "sentence", "client_id"} <= columns:
+            yield from (Record(clips / r["path"], r["sentence"], r["client_id"]) for r in rows)
+        elif {"path", "text"} <= columns:
+            yield from _own_records(path, rows)
+        else:
+            raise GraphemeError(f"{path}: the first row needs the headings 'path' and 'text'")
     except csv.Error as error:
         raise GraphemeError(f"{path}:{rows.line_num + 2}: {error}") from error
 
