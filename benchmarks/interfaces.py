@@ -65,7 +65,8 @@ def _write_input(folder: Path, count: int) -> list[str]:
     clips = ["a.wav"] * round(count * _CLIPS_A_NAME)
     soundfile.write(folder / "a.wav", pcm, RATE)
     soundfile.write(folder / "long.wav", np.tile(pcm, len(clips)), RATE)
-    (folder / "clips.tsv").write_text("path\ttext\n" + "a.wav\tKassel\n" * len(clips))
+    pairs = "a.wav\tKassel\na.wav\tUlm\n" * (len(clips) // 2)
+    (folder / "clips.tsv").write_text("path\ttext\n" + pairs)
     return clips
 
 
