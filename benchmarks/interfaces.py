@@ -17,6 +17,7 @@ import soundfile
 
 import pygrapheme as pg
 from firmware_sim import material
+from pygrapheme import lm
 from pygrapheme.audio import RATE
 
 NAMES = (1000, 10_000, 100_000)
@@ -37,8 +38,10 @@ COMMANDS = [
     "recognize a.wav --names names.lex --method two-pass",
     "recognize a.wav --names names.lex --anywhere",
     "recognize a.wav --grammar de-car --slot street=names.lex",
+    "recognize a.wav --words words.arpa",
     "listen long.wav --names names.lex",
     "spell a.wav --names names.lex",
+    "spell a.wav",
     "match Hauptstrase --names names.lex",
     "check-reading a.wav --text Kassel",
     "dialog a.wav --names names.tsv --save out.dir",
@@ -62,6 +65,7 @@ def _write_input(folder: Path, count: int) -> list[str]:
     words = [town for town in towns if town.isalpha()][: 2 * round(count * _PHRASES_A_NAME)]
     phrases = (f"{a} [bitte] {b} <town>" for a, b in zip(words[::2], words[1::2], strict=True))
     (folder / "phrases.jsgf").write_text(f"public <go> = {' | '.join(phrases)};", "utf-8")
+    (folder / "words.arpa").write_text(lm.from_words(names[: count // 100]).arpa(), "utf-8")
     clips = ["a.wav"] * round(count * _CLIPS_A_NAME)
     soundfile.write(folder / "a.wav", pcm, RATE)
     soundfile.write(folder / "long.wav", np.tile(pcm, len(clips)), RATE)
@@ -86,7 +90,15 @@ def _calls(folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     """Each is timed after a first call, which pays for imports."""
     names, pcm = pg.NameList(folder / "names.lex"), material.speak("Kassel")
     yield "NameList(image)", lambda: pg.NameList(folder / "names.lex")
-    methods = pg.Typewriter, pg.Lattice, pg.Phrases, pg.Anywhere, pg.TwoPass, pg.Spelling
+    methods = (
+        pg.Typewriter,
+        pg.Lattice,
+        pg.Phrases,
+        pg.Anywhere,
+        pg.TwoPass,
+        pg.Spelling,
+        pg.Letters,
+    )
     for method in (None, *methods):
         title = f"{method.__name__}()" if method else "None"
         make = partial(lambda kind: pg.Recognizer(names, method=kind and kind()), method)
@@ -97,6 +109,7 @@ def _calls(folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Mapper.match", partial(pg.Mapper(names).match, "Am Hauptstrase")
     directory = pg.Directory(folder / "names.tsv")
     yield "Dialog(directory).answer", lambda: pg.Dialog(directory).answer(pcm, RATE)
+    yield "JointDecision(directory).add", lambda: pg.JointDecision(directory).add("name", pcm, RATE)
 
 
 def _call_seconds(call: Callable[[], object]) -> float:
