@@ -60,12 +60,11 @@ def whole_recording(audio: ArrayLike, rate: int, longest_seconds: int) -> Pcm:
         )
     if is_ready:
         return np.asarray(samples, np.int16)
-    is_16_bit = rate == RATE and bool((np.rint(samples * 32768) == samples * 32768).all())
     if rate != RATE:
         import soxr
 
         samples = soxr.resample(samples, rate, RATE)
-    return to_pcm(samples / _full_scale(samples, is_16_bit))
+    return to_pcm(samples / _full_scale(samples, is_resampled=rate != RATE))
 
 
 def checked_rate(rate: int) -> int:
@@ -84,12 +83,16 @@ def _mixed(by_time: Samples) -> Samples:
     return np.asarray(by_time[:, energies.argmax()] if cancels else mixed)
 
 
-def _full_scale(samples: Samples, is_16_bit: bool) -> float:
+def _full_scale(samples: Samples, is_resampled: bool) -> float:
     """The level means nothing to the recogniser, but the audio has to fit 16 bits."""
     peak = float(np.abs(samples).max(initial=0))
-    if 0 < peak < _LEAST_PEAK and not is_16_bit:
+    if 0 < peak < _LEAST_PEAK and (is_resampled or not _is_16_bit(samples)):
         return max(peak, 1e-30) / _LEAST_PEAK
     return max(peak, 1)
+
+
+def _is_16_bit(samples: Samples) -> bool:
+    return bool((to_pcm(samples) == samples * 32768).all())
 
 
 def to_mono(audio: ArrayLike) -> Samples:

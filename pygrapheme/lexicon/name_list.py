@@ -91,13 +91,20 @@ class NameList:
     def groups(self) -> list[str]:
         return [self._group_name(group) for group in range(self.handle.group_count)]
 
+    @cached_property
+    def _groups_by_plain_name(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, name in enumerate(self.groups):
+            numbers.setdefault(plain(name), []).append(number)
+        return numbers
+
     def find_group(self, name: str) -> int | None:
         """The one that is written so or else, case and punctuation apart, the only one."""
         encoded = name.encode(errors="replace")
         group = int(lib.gr_list_find_group(self.handle, encoded, len(encoded)))
         if group < self.handle.group_count:
             return group
-        alike = [number for number, own in enumerate(self.groups) if plain(own) == plain(name)]
+        alike = self._groups_by_plain_name.get(plain(name), [])
         if len(alike) > 1:
             choices = " or ".join(repr(self.groups[number]) for number in alike)
             raise GraphemeError(f"{self.source}: the group {name!r} may be {choices}")
